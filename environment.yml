@@ -9,6 +9,7 @@ dependencies:
   - jupyterlab
   - matplotlib-base
   - nbval
+  - numba
   - numpy
   - pandas
   - scikit-learn

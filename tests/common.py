@@ -17,7 +17,7 @@ from msvm_edu.losses import (
 
 A, B, C, D, E = CONVEX = Naive(), LeeLinWahba(), WestonWatkins(), CrammerSinger(), Bounded()
 NONCONVEX = Truncated(D, -0.5), Truncated(B, -0.5), Psi()
-SOLVERS = "primal", "dual"
+SOLVERS = "primal", "dual", "interior-point", "coordinate"
 MACHINES = [(loss, solver) for loss in CONVEX + NONCONVEX for solver in SOLVERS]
 MACHINES.append((Logistic(), "primal"))
 

@@ -23,7 +23,7 @@ from msvm_edu._estimators.training import (
 )
 from msvm_edu._kernels import Gram, Kernel
 from msvm_edu._solvers import solve
-from msvm_edu._solvers.problem import Options, Problem, Solution, relative_gap
+from msvm_edu._solvers.problem import Options, Problem, Solution
 from msvm_edu.losses import LeeLinWahba, Loss
 from msvm_edu.losses._base import trace
 
@@ -52,7 +52,8 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
     ) -> Self:
         """Minimise J.
 
-        A stop from the keyboard or the notebook takes effect when cvxpy's solve ends.
+        A stop from the keyboard or the notebook takes effect within about a second or, for
+        the cvxpy solvers, when their solve ends. The estimator keeps its previous fit.
 
         Parameters
         ----------
@@ -80,8 +81,10 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         if self.kernel == "linear" and self.fit_intercept:
             origin = np.average(data.X, axis=0, weights=data.w)
         gram = Gram(self._make_kernel(data), data.X - origin)
+        gram.check()
         C = self._factor * float(self.C) * data.w
-        problem = Problem(gram, data.y, C, trace(loss, len(data.classes)), self.fit_intercept)
+        formula = trace(loss, len(data.classes))
+        problem = Problem(gram, data.y, C, formula, self.fit_intercept, self._factor)
         options = Options(
             self.solver, self.tol, self.max_iter, self.max_dca_steps, bool(self.verbose)
         )
@@ -91,7 +94,7 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         solution = solve(problem, options, starts)
 
         self._keep_fit(X, data, gram, origin, solution)
-        self._keep_certificate(solution, min(1.0, float(self.C) * data.w.sum()))
+        self._keep_certificate(solution, problem.unit / self._factor)
         return self
 
     def class_scores(self, X: ArrayLike) -> np.ndarray:
@@ -101,10 +104,10 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         if self._kernel.kind == "linear":
             return (X - self._origin) @ self._W + self._b
         if self._kernel.kind == "precomputed":
-            return X[:, self.support_] @ self._beta + self._b
-        if len(self.support_) == 0:
-            return np.tile(self._b, (len(X), 1))
-        return self._kernel(X, self._support_vectors) @ self._beta + self._b
+            beta = np.zeros((X.shape[1], len(self._b)))  # so that X need not be copied
+            beta[self.support_] = self._beta
+            return X @ beta + self._b
+        return self._kernel.expansion(X, self._support_vectors, self._beta) + self._b
 
     def top_classes(self, X: ArrayLike, tol: float | None = None) -> np.ndarray:
         """Booleans of shape (n, k): the classes within `tol` of the top score.
@@ -188,11 +191,13 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         self._unit, self.n_iter_ = unit, fit.n_iter
         self.objective_ = fit.objective / self._factor
         self.history_ = np.array(fit.history) / self._factor
-        self.gap_ = relative_gap(fit.excess / self._factor, self.objective_, unit)
+        self.gap_, self.solver_ = fit.gap, fit.solver
         if self.verbose:
             print(f"J = {self.objective_:.9g}, gap {self.gap_:.1e}, {fit.n_iter} iterations")
         if not self.gap_ <= self.tol:
             more = "" if self.max_iter is None else " Or raise max_iter."
+            if self.solver == "coordinate":
+                more += " Or use solver='auto', which changes solver when this one stalls."
             message = (
                 f"The fit stopped at a relative gap of {self.gap_:.1e}, above tol={self.tol:g}"
                 ". Scale the features, for example with StandardScaler, and bring C nearer "
@@ -212,8 +217,7 @@ def _starts(
 
     def fit_of(loss: Loss) -> np.ndarray:
         other = replace(problem, formula=trace(loss, k))
-        fit = solve(other, options, _starts(other, None, options))
-        return other.scores(fit.beta, fit.b)
+        return solve(other, options, _starts(other, None, options)).F
 
     if losses is not None:
         yield from map(fit_of, losses)

@@ -48,10 +48,10 @@ def training_set(
     classes, y = np.unique(labels[rows], return_inverse=True)
     _check_classes(classes, labels)
     X = check_symmetric(X)[np.ix_(rows, rows)] if precomputed else X[rows]
-    _, first, point = np.unique(
-        np.column_stack([y, X]), axis=0, return_index=True, return_inverse=True
-    )
-    point = point.ravel()
+    # As strings of bytes, rows sort several times as fast. Adding 0 turns −0.0 into 0.0.
+    table = np.column_stack([y, X]) + 0.0
+    keys = table.view(f"V{table.strides[0]}").ravel()
+    _, first, point = np.unique(keys, return_index=True, return_inverse=True)
     total = np.bincount(point, w[rows])
     X = X[np.ix_(first, first)] if precomputed else X[first]
     return TrainingSet(X, y[first], total, classes, rows, point, w[rows] / total[point])

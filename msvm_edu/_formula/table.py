@@ -13,7 +13,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from itertools import compress, product
 
 from msvm_edu._formula.expression import Expr
 
@@ -46,7 +46,8 @@ class Table:
 
 def tabulate(expr: Expr, k: int) -> Table:
     """The table of a piecewise-linear expression in k scores."""
-    table = Table((expr.constant, *(expr.slopes.get(j, Fraction(0)) for j in range(k))))
+    zero = Fraction(0)
+    table = Table((expr.constant, *[expr.slopes.get(j, zero) for j in range(k)]))
     for term in expr.terms:
         table += _maximum([tabulate(u, k) for u in term.args]).times(term.weight)
     return table
@@ -73,11 +74,11 @@ def _maximum(tables: Sequence[Table]) -> Table:
 
 def _highest(pieces: Iterable[Affine]) -> list[Affine]:
     """Keep only the highest of parallel pieces, and put the flat one first."""
-    highest: dict[Affine, Fraction] = {}
+    highest: dict[tuple, Affine] = {}
     for piece in pieces:
-        c, a = piece[0], piece[1:]
-        highest[a] = max(c, highest.get(a, c))
-    return [(highest[a], *a) for a in sorted(highest, key=any)]
+        slope = tuple((j, a) for j, a in enumerate(piece) if j and a)
+        highest[slope] = max(piece, highest.get(slope, piece))
+    return [highest[slope] for slope in sorted(highest, key=any)]
 
 
 def _check_size(count: int) -> None:
@@ -89,9 +90,16 @@ def _check_size(count: int) -> None:
         )
 
 
+# With many classes, most entries are 0, and arithmetic on fractions is slow: so skip those.
+
+
 def _add(pieces: Sequence[Affine]) -> Affine:
-    return tuple(sum(rest, first) for first, *rest in zip(*pieces))
+    total = list(pieces[0])
+    for piece in pieces[1:]:
+        for j in compress(range(len(piece)), piece):
+            total[j] += piece[j]
+    return tuple(total)
 
 
 def _scale(w: Fraction, piece: Affine) -> Affine:
-    return piece if w == 1 else tuple(w * x for x in piece)
+    return piece if w == 1 else tuple([x and w * x for x in piece])

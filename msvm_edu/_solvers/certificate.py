@@ -1,83 +1,99 @@
 """Turn the point at which a solver stopped into a sparse, feasible, certified fit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from msvm_edu._solvers.feasible import lower_bound
-from msvm_edu._solvers.problem import Problem, Solution, relative_gap
-from msvm_edu._solvers.program import Iterate, Program
+from msvm_edu._clarabel import SolverFailure
+from msvm_edu._solvers.feasible import feasible
+from msvm_edu._solvers.problem import Problem, Solution, first_good
+from msvm_edu._solvers.program import Iterate, Program, centre
 
-Objective = Callable[[np.ndarray, np.ndarray], float]
+Loss = Callable[[np.ndarray], float]
 
 # An interior-point method leaves tiny coefficients where the optimum has zeros. We drop
 # those below the first of these shares of the largest that leaves the gap within `tol`.
 _NEGLIGIBLE = (1e-6, 1e-9, 0.0)
 
 
-def certify(program: Program, point: Iterate, objective: Objective, tol: float) -> Solution:
-    """The fit at `point`, with its distance in `objective` from a feasible dual point."""
+def certify(program: Program, point: Iterate, tol: float, loss: Loss | None = None) -> Solution:
+    """The fit at `point`, with its gap to a feasible dual point.
+
+    J is the program's objective, unless another `loss` is given that lies above its own.
+    """
     problem = program.problem
-    D = lower_bound(program, point.alpha, point.mu)
-    dense = program.beta(point.alpha, point.mu)
-    size = np.abs(dense).max(axis=1)
-    fits = []
+    if (alpha := feasible(program, point.alpha)) is None:
+        raise SolverFailure("no feasible point of the dual")
+    dense = program.beta(alpha)
+    h = problem.gram.times(dense)
+    D = program.constant + program.hinges.c @ alpha - np.vdot(dense, h) / 2
+
+    def fit(beta: np.ndarray) -> Solution:
+        scores = h if beta is dense else h + problem.gram.times(beta - dense)
+        b = point.b
+        if point.W is not None:  # with Σ β = 0, h may match Φ W only up to a constant
+            b = b + np.mean(problem.gram.features @ point.W - scores, axis=0)
+        t, b, penalty, J = _polish(problem, loss or program.loss, beta, scores, b)
+        gap = float(abs(J - D)) / problem.size(J)  # only rounding can make J − D negative
+        F = t * scores + b
+        return Solution(t * beta, b, F, penalty, J, gap, alpha, point.solver, point.n_iter)
+
+    candidates = _sparse_coefficients(problem, dense, point.W)
+    return first_good(map(fit, candidates), lambda fit: fit.gap <= tol)
+
+
+def _sparse_coefficients(
+    problem: Problem, dense: np.ndarray, W: np.ndarray | None
+) -> Iterator[np.ndarray]:
+    size = np.sqrt(np.einsum("ij,ij->i", dense, dense))
     for share in _NEGLIGIBLE:
-        beta = _expand(problem, point.W, dense, support=size >= share * size.max())
-        beta, b, J = _polish(program, objective, beta, point.b * problem.fit_intercept)
-        fits.append(Solution(beta, b, J, J - D, point.n_iter))
-        if relative_gap(J - D, J, problem.unit) <= tol:
-            return fits[-1]
-    return min(fits, key=lambda fit: fit.objective)
+        support = size >= share * size.max()
+        if W is None and not size[~support].any():
+            yield dense
+            return
+        beta = np.zeros(dense.shape)
+        beta[support] = _balanced(problem, dense[support])
+        if W is not None:
+            beta[support] += _towards(problem, W, beta[support], problem.gram.features[support])
+        yield centre(beta)
 
 
-def _expand(
-    problem: Problem, W: np.ndarray, dense: np.ndarray, support: np.ndarray
-) -> np.ndarray:
-    """Coefficients β on the support, near `dense`, with Φᵀβ = W.
+def _towards(problem: Problem, W: np.ndarray, beta: np.ndarray, Phi: np.ndarray) -> np.ndarray:
+    """A small change in β, after which Φᵀβ = W.
 
     The solver knows W to more digits than Φᵀβ, which is a sum of large terms that cancel.
     """
-    Phi, beta = problem.gram.features[support], dense[support]
-    basis = Phi
-    if problem.fit_intercept:  # keep Σ β = 0
-        beta, basis = beta - beta.mean(axis=0), Phi - Phi.mean(axis=0)
-    change = np.linalg.lstsq(basis.T, W - Phi.T @ beta, rcond=1e-6)[0]
-    if problem.fit_intercept:
-        change -= change.mean(axis=0)
-    result = np.zeros(dense.shape)
-    result[support] = beta + change
-    return result - result.mean(axis=1, keepdims=True)
+    change = np.linalg.lstsq(_balanced(problem, Phi).T, W - Phi.T @ beta, rcond=1e-6)[0]
+    return _balanced(problem, change)
+
+
+def _balanced(problem: Problem, M: np.ndarray) -> np.ndarray:
+    """With an intercept, Σ β must stay 0."""
+    return M - M.mean(axis=0) if problem.fit_intercept else M
 
 
 def _polish(
-    program: Program, objective: Objective, beta: np.ndarray, b: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, float]:
-    """A feasible fit near (β, b), or as good, with its objective."""
-    problem = program.problem
+    problem: Problem, loss: Loss, beta: np.ndarray, h: np.ndarray, b: np.ndarray
+) -> tuple[float, np.ndarray, float, float]:
+    """A feasible fit t·h + b near h + b, or as good: t, b, its penalty and its J."""
+    floor, penalty = problem.formula.floor, float(np.vdot(beta, h)) / 2
+
+    def scaled(t: float, b: np.ndarray) -> tuple[float, np.ndarray, float, float]:
+        F = h + b
+        if floor is not None and t * F.min() < floor:
+            t = float(floor) / F.min()  # towards f = 0, which obeys any floor
+        return t, t * b, t * t * penalty, t * t * penalty + loss(t * F)
+
+    best = scaled(1, b := b * problem.fit_intercept)
     # At large C, a margin that misses 1 by rounding is dear, and a slight stretch cures it.
-    fits = [
-        _above_floor(program, t * beta, t * b) for t in 1 + np.array([0, 1e-11, 1e-9, 1e-7])
-    ]
-    values = [objective(*fit) for fit in fits]
-    (beta, b), J = fits[int(np.argmin(values))], min(values)
+    for stretch in (1e-11, 1e-9, 1e-7):
+        if (longer := scaled(1 + stretch, b))[-1] >= best[-1]:
+            break
+        best = longer
     if problem.fit_intercept:
         # With balanced classes and small C, many intercepts are optimal, and most of them
         # drown h. So we prefer the one that centres the training scores, if it is optimal.
-        centring = -np.average(problem.gram.times(beta), axis=0, weights=problem.C)
-        centred = _above_floor(program, beta, centring)
-        if (J_centred := objective(*centred)) <= J + 1e-13 * max(abs(J), problem.unit):
-            return *centred, J_centred
-    return beta, b, J
-
-
-def _above_floor(
-    program: Program, beta: np.ndarray, b: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Shrink the fit towards f = 0, which is always feasible, until it obeys the floor."""
-    if program.floor is None:
-        return beta, b
-    least = program.problem.scores(beta, b).min()
-    if least >= program.floor:
-        return beta, b
-    return beta * program.floor / least, b * program.floor / least
+        centred = scaled(1, -(problem.C @ h) / problem.C.sum())
+        if centred[-1] <= best[-1] + 1e-13 * problem.size(best[-1]):
+            return centred
+    return best

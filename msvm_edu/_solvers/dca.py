@@ -9,8 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from msvm_edu._solvers.hinges import Hinges
 from msvm_edu._solvers.problem import Options, Problem, Solution
-from msvm_edu._solvers.program import Hinges, Program, concave_part, convex_part
+from msvm_edu._solvers.program import Program, concave_part, convex_part
 
 # Pieces this close count as tied, so that a solver's noise does not choose the tangent.
 _KINK = 1e-7
@@ -19,7 +20,7 @@ _KINK = 1e-7
 def solve(
     problem: Problem,
     starts: Iterable[np.ndarray],
-    solve_convex: Callable[[Program], Solution],
+    solve_convex: Callable[[Program, Solution | None], Solution],
     options: Options,
 ) -> Solution:
     """The best of the local solutions reached from each start's training scores."""
@@ -28,10 +29,11 @@ def solve(
 
     def step(F: np.ndarray) -> Solution:
         weights = tangent(V2, F, _KINK * problem.unit)
-        key = weights.tobytes()
+        key = np.packbits(weights > 0).tobytes()
         if key not in solved:
-            fit = solve_convex(V1.minus_tangent(V2, weights))
-            solved[key] = replace(fit, objective=problem.objective(fit.beta, fit.b))
+            latest = next(reversed(solved.values()), None)
+            fit = solve_convex(V1.minus_tangent(V2, weights), latest)
+            solved[key] = replace(fit, objective=fit.penalty + problem.loss(fit.F))
         return solved[key]
 
     best = None
@@ -65,7 +67,7 @@ def _descend(
     fit = step(F)
     history = [fit.objective]
     while True:
-        following = step(problem.scores(fit.beta, fit.b))
+        following = step(fit.F)
         settled = not _is_lower(following, fit, problem, options.tol)
         if settled or len(history) == options.max_dca_steps:
             return replace(fit, history=tuple(history), settled=settled)
@@ -75,4 +77,4 @@ def _descend(
 
 def _is_lower(new: Solution, old: Solution, problem: Problem, tol: float) -> bool:
     """Whether J fell by more than the tolerance."""
-    return old.objective - new.objective > tol * max(abs(old.objective), problem.unit)
+    return old.objective - new.objective > tol * problem.size(old.objective)

@@ -1,12 +1,13 @@
 """The dual problem in cvxpy, written to be read. One dual serves every convex table.
 
-Each piece c + a·f gets a multiplier α ≥ 0, and each bound f_j ≥ floor a multiplier μ ≥ 0.
-For point i put u_i = μ_i − G_i − Σ α a, and β_i = u_i − mean(u_i). The dual is
+Each piece c + a·f gets a multiplier α ≥ 0. For point i put u_i = −G_i − Σ α a, and
+β_i = u_i − mean(u_i). The dual is
 
-    maximise    Σ α c + floor · Σ μ − ½ Σ_{i,l} K_il ⟨β_i, β_l⟩
+    maximise    Σ α c − ½ Σ_{i,l} K_il ⟨β_i, β_l⟩
     subject to  Σ α ≤ cap within each hinge,   Σ_i β_i = 0 (only with an intercept).
 
-The fit is h = Σ_i β_i K(x_i, ·), and b is the multiplier of the last constraint.
+The fit is h = Σ_i β_i K(x_i, ·), and b is the multiplier of the last constraint. A bound
+f_j ≥ floor is the piece floor − f_j, whose multiplier has no cap.
 """
 
 import cvxpy as cp
@@ -23,16 +24,13 @@ def solve(program: Program, s: float, max_iter: int | None) -> Iterate:
     Phi = np.sqrt(s) * problem.gram.features
 
     U, linear, constraints = cp.Constant(-program.G / s), 0, []
-    alpha, mu = cp.Constant(np.zeros(0)), cp.Constant(np.zeros((n, k)))
-    if len(hinges.cap):
+    alpha = cp.Constant(np.zeros(0))
+    if len(hinges.c):
         alpha = cp.Variable(len(hinges.c), nonneg=True)
         U -= cp.reshape(hinges.A.T @ alpha, (n, k), order="C")
         linear += hinges.c @ alpha
-        constraints.append(hinges.S @ alpha <= hinges.cap / s)
-    if program.floor is not None:
-        mu = cp.Variable((n, k), nonneg=True)
-        U += mu
-        linear += program.floor * cp.sum(mu)
+    if (soft := ~hinges.is_bound).any():
+        constraints.append(hinges.S[soft] @ alpha <= hinges.cap[soft] / s)
 
     # In the coordinates of the plane, subtracting the mean is multiplying by Qᵀ.
     beta = cp.Variable((n, k - 1))
@@ -47,4 +45,4 @@ def solve(program: Program, s: float, max_iter: int | None) -> Iterate:
     n_iter = _clarabel.solve(cp.Problem(cp.Maximize(D), constraints), max_iter)
 
     b = balance.dual_value @ Q if problem.fit_intercept else np.zeros(k)
-    return Iterate(np.sqrt(s) * W.value @ Q, b, s * alpha.value, s * mu.value, n_iter)
+    return Iterate("dual", n_iter, s * alpha.value, b, np.sqrt(s) * W.value @ Q)

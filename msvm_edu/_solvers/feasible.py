@@ -2,55 +2,72 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import linprog
 
 from msvm_edu._solvers.program import Program, plane
 
 
-def lower_bound(program: Program, alpha: np.ndarray, mu: np.ndarray) -> float:
-    """The dual objective D at a feasible point near (α, μ), or −∞ if none is found."""
+def feasible(program: Program, alpha: np.ndarray) -> np.ndarray | None:
+    """A feasible point of the dual near α, or None if none is found."""
     hinges = program.hinges
-    alpha, mu = np.maximum(alpha, 0), np.maximum(mu, 0)
-    alpha = alpha / np.maximum(1, hinges.S @ alpha / hinges.cap)[hinges.owner]
-    if program.problem.fit_intercept:
-        balanced = _balance(program, alpha, mu)
-        if balanced is None:
-            return -np.inf
-        alpha, mu = balanced
-    return program.dual_objective(alpha, mu)
+    alpha = _within_caps(program, alpha)
+    if not program.problem.fit_intercept:
+        return alpha
+    # A multiplier at one of its limits never moves. If the others are not enough, we free
+    # them all, by mixing in a little of a point in the middle of the limits.
+    room = np.where(hinges.is_bound, program.problem.C.mean(), hinges.cap)
+    middle = (room / (1 + np.diff(hinges.S.indptr)))[hinges.owner]
+    little = _imbalance(program, alpha)[1] / (middle.sum() or 1)
+    for share in (0, min(little, 0.5), 0.5):
+        if (balanced := _balance(program, alpha + share * (middle - alpha))) is not None:
+            return balanced
+    return None
 
 
-def _balance(
-    program: Program, alpha: np.ndarray, mu: np.ndarray
-) -> tuple[np.ndarray, np.ndarray] | None:
-    """Make Σ_i β_i = 0 with the least change, by a linear program."""
-    hinges, (n, k) = program.hinges, mu.shape
-    Q = plane(k)
-    residual = Q @ program.beta(alpha, mu).sum(axis=0)
-    size = alpha.sum() + mu.sum() + np.abs(program.G).sum()
-    if np.abs(residual).max() <= 1e-14 * size:
-        return alpha, mu
-    # In this unit, the linear program's own tolerance is as small as rounding.
-    unit = max(np.abs(residual).max(), 1e-7 * size)
+def _within_caps(program: Program, alpha: np.ndarray) -> np.ndarray:
+    hinges, alpha = program.hinges, np.maximum(alpha, 0)
+    return alpha / np.maximum(1, hinges.S @ alpha / hinges.cap)[hinges.owner]
 
-    # The unknowns are the rises in x = (α, μ), and then the falls.
-    x = np.concatenate([alpha, mu.ravel()])
-    total = np.tile(Q, n)
-    effect = np.hstack([-(hinges.A @ total.T).T, total])
-    used = sparse.hstack([hinges.S, sparse.csr_array((len(hinges.cap), mu.size))])
-    rise = np.full(len(x), np.inf)
-    if program.floor is None:
-        rise[len(alpha) :] = 0
-    result = linprog(
-        np.ones(2 * len(x)),
-        A_ub=sparse.hstack([used, -used]),
-        b_ub=np.maximum(hinges.cap - hinges.S @ alpha, 0) / unit,
-        A_eq=np.hstack([effect, -effect]),
-        b_eq=-residual / unit,
-        bounds=np.column_stack([np.zeros(2 * len(x)), np.concatenate([rise, x / unit])]),
-        options={"presolve": False},  # it can call a barely feasible problem infeasible
-    )
-    if not result.success:
-        return None
-    x = x + unit * (result.x[: len(x)] - result.x[len(x) :])
-    return x[: len(alpha)], x[len(alpha) :].reshape(n, k)
+
+def _imbalance(program: Program, alpha: np.ndarray) -> tuple[np.ndarray, float]:
+    """Σ_i β_i in the plane's coordinates, and by how much it exceeds its rounding error."""
+    n, k = program.G.shape
+    pull = (program.hinges.At @ alpha).reshape(n, k)
+    residual = -plane(k) @ (np.ones(n) @ (program.G + pull))
+    rounding = 1e-14 * (np.abs(pull).sum() + np.abs(program.G).sum())
+    return residual, max(0, np.abs(residual).max() - rounding)
+
+
+def _balance(program: Program, alpha: np.ndarray) -> np.ndarray | None:
+    """Make Σ_i β_i = 0 by rescaling the multipliers, so that they keep their limits.
+
+    Each α_r changes by the share λ·(a_r − ā), where a_r is the slope of its piece, and ā
+    the mean slope Σ α a / cap of its hinge. Then Σβ changes by −Hλ, for a small matrix H.
+    """
+    hinges, k = program.hinges, program.G.shape[1]
+    a, Q = hinges.slopes(k), plane(k)
+    for _ in range(40):
+        residual, excess = _imbalance(program, alpha)
+        if not excess:
+            return alpha
+        weighted = _scale_rows(a, alpha)
+        totals = hinges.S @ weighted
+        means = _scale_rows(totals, 1 / hinges.cap)
+        second_moment = (a.T @ weighted).toarray()
+        H = Q @ (second_moment - (totals.T @ means).toarray()) @ Q.T
+        values, vectors = np.linalg.eigh(H)
+        movable = vectors[:, usable := values > 1e-14 * np.abs(second_moment).max()]
+        if np.linalg.norm(residual @ movable) < np.linalg.norm(residual) / 2:
+            return None
+        lam = Q.T @ movable @ (residual @ movable / values[usable])
+        mean = means @ lam
+        share = a @ lam - mean[hinges.owner]
+        # What a hinge leaves unused of its cap changes by the share −λ·ā.
+        unused = hinges.S @ alpha < hinges.cap * (1 - 1e-14)
+        steepest = max(np.max(-share * (alpha > 0)), np.max(mean * unused))
+        alpha = _within_caps(program, alpha * (1 + share / max(1, 1.001 * steepest)))
+    return None
+
+
+def _scale_rows(M: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
+    data = M.data * np.repeat(factors, np.diff(M.indptr))
+    return sparse.csr_array((data, M.indices, M.indptr), shape=M.shape)

@@ -3,7 +3,9 @@
 With K = Φ Φᵀ the training scores are F = Φ W + b, and each hinge gets a slack ξ:
 
     minimise    ½ ‖W‖² + ⟨G, F⟩ + Σ_t cap_t ξ_t
-    subject to  ξ_t ≥ 0,   ξ_t ≥ each piece of hinge t,   F ≥ floor.
+    subject to  ξ_t ≥ 0,   ξ_t ≥ each piece of hinge t.
+
+A bound F ≥ floor is a hinge with an infinite cap, so it gets no slack.
 """
 
 import cvxpy as cp
@@ -30,10 +32,6 @@ class Model:
         self.constraints = [Phi @ self.W + intercept == Z]
         if not problem.fit_intercept:
             self.constraints.append(self.b == 0)
-        self.floor = None
-        if problem.formula.floor is not None:
-            self.floor = float(problem.formula.floor) <= self.F
-            self.constraints.append(self.floor)
 
     def minimise(self, loss: cp.Expression, constraints: list, max_iter: int | None) -> int:
         J = cp.sum_squares(self.W) / 2 + loss / self.s
@@ -50,12 +48,15 @@ def solve(program: Program, s: float, max_iter: int | None) -> Iterate:
     model, hinges = Model(program.problem, s), program.hinges
     F = model.F
     loss, constraints = cp.sum(cp.multiply(program.G, F)), []
-    if len(hinges.cap):
-        xi = cp.Variable(len(hinges.cap), nonneg=True)
-        constraints.append(hinges.S.T @ xi >= hinges.c + hinges.A @ cp.vec(F, order="C"))
-        loss += hinges.cap @ xi
+    slack = 0
+    if (soft := ~hinges.is_bound).any():
+        xi = cp.Variable(soft.sum(), nonneg=True)
+        slack = hinges.S[soft].T @ xi
+        loss += hinges.cap[soft] @ xi
+    if len(hinges.c):
+        constraints.append(hinges.c + hinges.A @ cp.vec(F, order="C") <= slack)
     n_iter = model.minimise(loss, constraints, max_iter)
 
     alpha = constraints[0].dual_value if constraints else np.zeros(0)
-    mu = np.zeros(F.shape) if model.floor is None else model.floor.dual_value
-    return Iterate(*model.fit(), model.s * alpha, model.s * mu, n_iter)
+    W, b = model.fit()
+    return Iterate("primal", n_iter, s * alpha, b, W)

@@ -1,9 +1,11 @@
 """What a solver is given, and what it returns."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
+from msvm_edu._clarabel import SolverFailure
 from msvm_edu._formula import Formula
 from msvm_edu._kernels import Gram
 
@@ -17,22 +19,29 @@ class Problem:
     C: np.ndarray  # C_i = C w_i > 0
     formula: Formula
     fit_intercept: bool
+    least_size: float = 1.0  # J is measured against its own size, but never a smaller one
 
     @property
     def unit(self) -> float:
         """The natural size of J and of the scores, which shrink together at small C."""
-        return min(1.0, float(self.C.sum()))
+        return min(self.least_size, float(self.C.sum()))
 
-    def scores(self, beta: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """The training scores of f = b + Σ_i β_i K(x_i, ·)."""
-        return self.gram.times(beta) + b
+    @property
+    def pieces(self) -> int:
+        """The most multipliers that a point has in the dual."""
+        formula = self.formula
+        if not formula.is_piecewise_linear:
+            return 2 * formula.k  # tangent planes
+        bounds = 0 if formula.floor is None else formula.k
+        return bounds + max(sum(map(len, table.plus)) for table in formula.tables)
 
-    def penalty(self, beta: np.ndarray) -> float:
-        return 0.5 * float(np.sum(beta * self.gram.times(beta)))
+    def loss(self, F: np.ndarray) -> float:
+        """Σ_i C_i V(F_i, y_i)."""
+        return float(self.C @ self.formula.values(F, self.y))
 
-    def objective(self, beta: np.ndarray, b: np.ndarray) -> float:
-        V = self.formula.values(self.scores(beta, b), self.y)
-        return self.penalty(beta) + float(self.C @ V)
+    def size(self, J: float) -> float:
+        """What a gap is relative to."""
+        return max(abs(J), self.unit)
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,10 @@ class Options:
     max_dca_steps: int
     verbose: bool
 
+    def report(self, solver: str, n_iter: int, gap: float) -> None:
+        if self.verbose:
+            print(f"{solver} {n_iter:5d}: gap about {gap:.1e}", flush=True)
+
 
 @dataclass(frozen=True, eq=False)
 class Solution:
@@ -52,13 +65,25 @@ class Solution:
 
     beta: np.ndarray  # (n, k), with zero rows off the support
     b: np.ndarray  # (k,)
+    F: np.ndarray  # the training scores
+    penalty: float  # ½ Σ_j ‖h_j‖²
     objective: float  # J
-    excess: float  # J − D for a feasible dual point; in DCA, of the last convex problem
+    gap: float  # J − D over the size of J; in DCA, of the last convex problem
+    alpha: np.ndarray  # the feasible dual point whose value is D
+    solver: str
     n_iter: int
     history: tuple[float, ...] = ()  # J after each DCA step
     settled: bool = True  # False if DCA ran out of steps
 
 
-def relative_gap(excess: float, objective: float, unit: float) -> float:
-    """(J − D) / max(|J|, unit). Only rounding can make J − D negative."""
-    return abs(excess) / max(abs(objective), unit)
+def first_good(fits: Iterable[Solution], is_good: Callable[[Solution], bool]) -> Solution:
+    """The first fit that is good enough or, failing that, the one with the least gap."""
+    best = None
+    for fit in fits:
+        if is_good(fit):
+            return fit
+        if best is None or fit.gap < best.gap:
+            best = fit
+    if best is None:
+        raise SolverFailure("no feasible point of the dual")
+    return best

@@ -1,18 +1,20 @@
 """Smooth convex losses: the primal in cvxpy, certified through tangent planes."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from msvm_edu._clarabel import SolverFailure
 from msvm_edu._formula.convex import convex_values
 from msvm_edu._solvers import dual
 from msvm_edu._solvers.certificate import certify
+from msvm_edu._solvers.hinges import Template, lay_out
+from msvm_edu._solvers.modelled import scales
 from msvm_edu._solvers.primal import Model
-from msvm_edu._solvers.problem import Options, Problem, Solution, relative_gap
-from msvm_edu._solvers.program import Hinges, Program, scales
+from msvm_edu._solvers.problem import Options, Problem, Solution, first_good
+from msvm_edu._solvers.program import Program, bounded
 
 # Tangent planes a step from the fit lie within about its square of the loss. The optimum
 # must be among them, so a loss with kinks, or an inaccurate fit, needs more of them.
@@ -30,20 +32,19 @@ def solve(problem: Problem, options: Options) -> Solution:
     for j, V in enumerate(problem.formula.expressions):
         rows = np.flatnonzero(problem.y == j)
         loss += problem.C[rows] @ convex_values(V, model.F[rows])
-    n_iter = model.minimise(loss, [], options.max_iter)
+    floor = problem.formula.floor
+    bounds = [] if floor is None else [float(floor) <= model.F]
+    n_iter = model.minimise(loss, bounds, options.max_iter)
     W, b = model.fit()
 
-    fits = []
-    for steps in _STEPS:
-        below = _tangent_program(problem, problem.gram.features @ W + b, steps)
-        with suppress(SolverFailure):
-            point = replace(dual.solve(below, s, None), W=W, b=b, n_iter=n_iter)
-            fits.append(fit := certify(below, point, problem.objective, options.tol))
-            if relative_gap(fit.excess, fit.objective, problem.unit) <= options.tol:
-                break
-    if not fits:
-        raise SolverFailure("no lower bound")
-    return min(fits, key=lambda fit: fit.excess)
+    def fits() -> Iterator[Solution]:
+        for steps in _STEPS:
+            below = _tangent_program(problem, problem.gram.features @ W + b, steps)
+            with suppress(SolverFailure):
+                point = replace(dual.solve(below, s, None), solver="primal", n_iter=n_iter)
+                yield certify(below, replace(point, W=W, b=b), options.tol, problem.loss)
+
+    return first_good(fits(), lambda fit: fit.gap <= options.tol)
 
 
 def _tangent_program(problem: Problem, F: np.ndarray, steps: tuple[float, ...]) -> Program:
@@ -55,12 +56,10 @@ def _tangent_program(problem: Problem, F: np.ndarray, steps: tuple[float, ...]) 
     rest = np.stack([_planes(problem, F + move) - centre for move in moves], axis=1)
     size = np.maximum(np.abs(rest).max(axis=(1, 2)), 1e-12)
     rest /= size[:, None, None]
-    hinges = Hinges(
-        c=rest[:, :, 0].ravel(),
-        A=sparse.block_diag([sparse.coo_array(a) for a in rest[:, :, 1:]], format="csr"),
-        owner=np.repeat(np.arange(n), len(moves)),
-        cap=size * problem.C,
-    )
+    templates = [
+        bounded(Template(r, [len(r)], [s]), problem.formula) for r, s in zip(rest, size)
+    ]
+    hinges = lay_out(templates, np.arange(n), problem.C)
     weighted = problem.C[:, None] * centre
     return Program(problem, weighted[:, 0].sum(), weighted[:, 1:], hinges)
 

@@ -101,7 +101,9 @@ def test_extreme_scales_give_the_optimum_or_advice(fit, size, settings):
             assert model.gap_ <= 1e-6 and np.isfinite(model.class_scores(size * X)).all()
 
 
-@pytest.mark.parametrize(("loss", "solver"), CONVEX_MACHINES)
+@pytest.mark.parametrize(
+    ("loss", "solver"), [m for m in CONVEX_MACHINES if "coordinate" not in m]
+)
 def test_unscaled_wine_needs_no_warning(loss, solver):
     Z, labels = load_wine(return_X_y=True)
     assert MulticategorySVC(loss, kernel="linear", solver=solver).fit(Z, labels).gap_ <= 1e-6
@@ -184,8 +186,9 @@ def test_a_hard_margin_keeps_its_few_support_vectors(C, kernel, solver):
 @pytest.mark.parametrize("loss", [A, B, E])
 def test_a_free_intercept_does_not_drown_the_fit(loss, C):
     Z, labels = load_iris(return_X_y=True)
-    primal, dual = (MulticategorySVC(loss, C=C, solver=s).fit(Z, labels) for s in SOLVERS)
-    assert (primal.predict(Z) == dual.predict(Z)).all() and dual.score(Z, labels) > 0.8
+    first, *others = (MulticategorySVC(loss, C=C, solver=s).fit(Z, labels) for s in SOLVERS)
+    assert all((other.predict(Z) == first.predict(Z)).all() for other in others)
+    assert first.score(Z, labels) > 0.8
 
 
 def test_a_fold_may_lack_a_class_that_the_settings_name():

@@ -55,7 +55,7 @@ def test_binary_agrees_with_svc(settings, C_, solver):
 @pytest.mark.parametrize("load", [load_iris, load_wine])
 def test_linear_d_agrees_with_liblinear(load, solver):
     X, y = load(return_X_y=True)
-    ours = MulticategorySVC(D, kernel="linear", fit_intercept=False, solver=solver)
+    ours = MulticategorySVC(D, kernel="linear", fit_intercept=False, solver=solver, tol=1e-9)
     theirs = LinearSVC(
         multi_class="crammer_singer", fit_intercept=False, tol=1e-10, random_state=0
     )

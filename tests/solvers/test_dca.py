@@ -58,11 +58,11 @@ def test_without_an_intercept_small_c_collapses_towards_zero():
 def test_the_convex_problem_lies_above_j_and_touches_it(loss):
     X, y = sample()
     problem = Problem(Gram(Kernel("rbf"), X), y, 1 + y / 2, trace(loss, 3), True)
-    first, *others = centred(np.random.default_rng(0).normal(size=(20, len(y), 3)))
-    b, V2 = np.zeros(3), concave_part(problem)
-    above = convex_part(problem).minus_tangent(V2, tangent(V2, problem.scores(first, b), 0))
-    assert above.objective(first, b) == pytest.approx(problem.objective(first, b))
-    assert all(above.objective(beta, b) >= problem.objective(beta, b) for beta in others)
+    first, *others = centred(np.random.default_rng(0).normal(0, 3, (20, len(y), 3)))
+    V2 = concave_part(problem)
+    above = convex_part(problem).minus_tangent(V2, tangent(V2, first, 0))
+    assert above.loss(first) == pytest.approx(problem.loss(first))
+    assert all(above.loss(F) >= problem.loss(F) for F in others)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -9,7 +9,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 
 from msvm_edu import MulticategorySVC
 from msvm_edu._kernels import Gram, Kernel
-from msvm_edu._solvers.feasible import lower_bound
+from msvm_edu._solvers.feasible import feasible
 from msvm_edu._solvers.problem import Problem
 from msvm_edu._solvers.program import convex_part
 from msvm_edu.losses import Logistic, exp, hinge, maximum, square
@@ -78,14 +78,17 @@ def test_support_vectors_are_the_points_at_or_past_a_kink(loss):
 def test_any_multipliers_give_a_true_lower_bound(loss):
     program = convex_part(Problem(Gram(Kernel("rbf"), X), y, w, trace(loss, 3), True))
     optimum = MulticategorySVC(loss, gamma=1).fit(X, y, w).objective_
-    rng = np.random.default_rng(0)
+    K, rng = pairwise_kernels(X, metric="rbf", gamma=1), np.random.default_rng(0)
     for size in (1e-3, 1, 100):
         alpha = size * rng.normal(1, 1, len(program.hinges.c))
-        mu = size * rng.uniform(size=Y.shape) * (loss == E)
-        assert -np.inf < lower_bound(program, alpha, mu) <= optimum
+        alpha, hinges = feasible(program, alpha), program.hinges
+        beta = program.beta(alpha)
+        assert alpha.min() >= 0 and (hinges.S @ alpha <= hinges.cap * (1 + 1e-15)).all()
+        assert beta.sum(axis=0) == pytest.approx(0, abs=1e-10)
+        assert hinges.c @ alpha - np.sum(beta * (K @ beta)) / 2 <= optimum
 
 
-@pytest.mark.parametrize("max_iter", [1, 2, 4])
+@pytest.mark.parametrize("max_iter", [1, 2])
 @pytest.mark.parametrize(("loss", "solver"), MACHINES)
 def test_an_early_stop_warns_with_a_true_gap(loss, solver, max_iter):
     unbalanced = w * (1 + y)

@@ -1,0 +1,76 @@
+"""Data, timing and tables for the benchmarks."""
+
+import multiprocessing
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import load_digits
+from sklearn.preprocessing import scale
+
+from msvm_edu import MulticategorySVC
+
+SETS = ("glass", "vehicle", "digits", "satellite", "letter")
+
+
+def load(folder: Path, name: str, n: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """At most n rows of a data set, shuffled and standardised, with classes 0, …, k − 1."""
+    if name == "digits":
+        X, y = load_digits(return_X_y=True)
+    else:
+        table = pd.read_csv(folder / f"{name}.csv")
+        X, y = table.iloc[:, :-1].to_numpy(float), pd.factorize(table.iloc[:, -1], sort=True)[0]
+    rows = np.random.default_rng(0).permutation(len(y))[:n]
+    return scale(X[rows]), y[rows]
+
+
+def warm_up() -> None:
+    """Load the compiled code, so that no timing includes it."""
+    X, y = load_digits(return_X_y=True)
+    for kernel in "rbf", "linear":
+        MulticategorySVC(kernel=kernel, solver="coordinate", tol=0.1).fit(X[:50] / 16, y[:50])
+
+
+def repeats(n: int) -> int:
+    return 5 if n < 10_000 else 1
+
+
+def seconds(model: Any, X: np.ndarray, y: np.ndarray, runs: int | None = None) -> float:
+    """The median time of the model's fit."""
+    times = []
+    for _ in range(runs or repeats(len(y))):
+        start = time.perf_counter()
+        model.fit(X, y)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def peak_bytes() -> int:
+    """The most memory that this process has held. Linux and macOS only."""
+    if sys.platform == "linux":  # there, getrusage would count the parent's peak too
+        return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def in_new_process(function: Callable[..., Any], *args: Any, limit: float | None = None) -> Any:
+    """The function's result, from a warmed-up process of its own; None after `limit` seconds."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        pool.apply(warm_up)
+        try:
+            return pool.apply_async(function, args).get(limit)
+        except multiprocessing.TimeoutError:
+            return None
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    print(f"\n{title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
+    for row in rows:
+        cells = (f"{x:.3g}" if isinstance(x, float) else str(x) for x in row)
+        print(f"| {' | '.join(cells)} |", flush=True)

@@ -1,0 +1,62 @@
+"""A store of kernel rows, of bounded size."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from msvm_edu._kernels.kernel import blocks
+
+MAX_BYTES = 2**30
+
+
+class RowCache:
+    """Rows of an n × n matrix, computed on demand. The least recently used make room."""
+
+    def __init__(self, n: int, compute: Callable[[np.ndarray], np.ndarray]) -> None:
+        self.capacity = min(n, max(1, MAX_BYTES // (8 * n)))
+        self.rows = np.empty((self.capacity, n))  # takes up memory only as it is filled
+        self.compute = compute
+        self._slot = np.full(n, -1)  # where each row is, or −1
+        self._last_use = np.zeros(self.capacity, dtype=int)
+        self._clock = self._filled = 0
+
+    def holds(self, points: np.ndarray) -> np.ndarray:
+        return self._slot[points] >= 0
+
+    def fetch(self, points: np.ndarray) -> np.ndarray:
+        """The positions in `rows` of at most `capacity` distinct points, until the next call."""
+        self._clock += 1
+        held = self.holds(points)
+        self._last_use[self._slot[points[held]]] = self._clock
+        if len(missing := points[~held]):
+            slots = self._make_room(len(missing))
+            for block in blocks(len(missing), len(self._slot)):
+                self.rows[slots[block]] = self.compute(missing[block])
+            self._slot[missing], self._last_use[slots] = slots, self._clock
+        return self._slot[points]
+
+    def _make_room(self, count: int) -> np.ndarray:
+        if self._filled + count <= self.capacity:
+            self._filled += count
+            return np.arange(self._filled - count, self._filled)
+        slots = np.argsort(self._last_use, kind="stable")[:count]
+        self._slot[np.isin(self._slot, slots)] = -1
+        self._filled = self.capacity
+        return slots
+
+    def times(self, beta: np.ndarray) -> np.ndarray:
+        """Kβ for a symmetric K, from the rows at which β is not zero."""
+        n, points = len(beta), np.flatnonzero(beta.any(axis=1))
+        # Use the rows that are here before any of them has to make room.
+        points = points[np.argsort(~self.holds(points), kind="stable")]
+        h = np.zeros(beta.shape[::-1])
+        for start in range(0, len(points), step := min(self.capacity, 2**23 // n + 1)):
+            some = points[start : start + step]
+            slots = self.fetch(some)
+            if np.ptp(slots) < 2 * len(slots):  # near enough together to multiply in place
+                weights = np.zeros((beta.shape[1], slots.max() + 1))
+                weights[:, slots] = beta[some].T
+                h += weights[:, slots.min() :] @ self.rows[slots.min() : slots.max() + 1]
+            else:
+                h += beta[some].T @ self.rows[slots]
+        return np.ascontiguousarray(h.T)

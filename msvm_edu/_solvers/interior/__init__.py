@@ -1,0 +1,148 @@
+"""Mehrotra's predictor–corrector method, for every convex piecewise-linear loss.
+
+Give each capped hinge its flat piece 0 as well, so that its multipliers α ≥ 0 add up to
+the cap. Let z ≥ 0 be how far a piece lies below its hinge. At the optimum α z = 0, and the
+method follows the path α z = μ, by Newton's steps, as μ falls to 0.
+"""
+
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from msvm_edu._solvers.certificate import certify
+from msvm_edu._solvers.interior.curvature import Curvature, Layout
+from msvm_edu._solvers.interior.spaces import Space, cheaper_space
+from msvm_edu._solvers.problem import Options, Problem, Solution, first_good
+from msvm_edu._solvers.program import Iterate, Program, plane
+
+NAME = "interior-point"
+_MAX_ITER = 200
+
+
+@dataclass(frozen=True, eq=False)
+class _Point:
+    """A point of the primal and the dual, or a step between two."""
+
+    W: np.ndarray  # the coefficients of h, in the plane's coordinates
+    b: np.ndarray
+    alpha: np.ndarray
+    z: np.ndarray
+
+    def plus(self, t: float, step: "_Point") -> "_Point":
+        return _Point(*(x + t * dx for x, dx in zip(vars(self).values(), vars(step).values())))
+
+
+def solve(program: Program, options: Options) -> Solution:
+    """Follow the path until the gap is tol², or rounding stops the progress.
+
+    The error in the scores can be the square root of the gap, and ties are read from them.
+    """
+    space = cheaper_space(program.problem)(program)
+    point, n_iter = _follow_path(program, space, options)
+    Q, m = plane(program.G.shape[1]), len(program.hinges.c)
+    # The multipliers alone usually give the fit; at large C, the primal has more digits.
+    ends = [None, *([point.W @ Q] if space.is_primal else [])]
+    iterates = (Iterate(NAME, n_iter, point.alpha[:m], point.b @ Q, W) for W in ends)
+    fits = (certify(program, iterate, options.tol) for iterate in iterates)
+    return first_good(fits, lambda fit: fit.gap <= options.tol / 1000)
+
+
+def seconds(problem: Problem) -> float:
+    """Roughly what a solve takes: 25 iterations, at 25 billion operations a second."""
+    slopes = len(problem.y) * problem.pieces * (problem.formula.k + 10)
+    return 25 * (cheaper_space(problem).cost(problem).flops / 25e9 + 40e-9 * slopes + 1e-3)
+
+
+def bytes_needed(problem: Problem) -> float:
+    n, k = len(problem.y), problem.formula.k
+    slopes = n * (problem.pieces * (9 * k + 40) + k * k)
+    return cheaper_space(problem).cost(problem).bytes + 8 * slopes
+
+
+def _follow_path(program: Program, space: Space, options: Options) -> tuple[_Point, int]:
+    layout = Layout(program)
+    point = best = _start(layout, space)
+    least, last_gain, remaining = np.inf, 0, 1.0
+    for n_iter in count():
+        newton = _Newton(layout, space, point)
+        gap, promised = newton.gaps()
+        options.report(NAME, n_iter, gap)
+        # A step of length t leaves the share 1 − t of the start's infeasibility. Once that
+        # is gone, whatever the gap has beyond Σ α z is rounding, which more steps cannot cure.
+        rounding = remaining < 1e-14 and promised < gap / 100
+        if gap < least or not rounding:
+            best, least, last_gain = point, gap, n_iter if gap < least / 2 else last_gain
+        done = gap <= max(options.tol**2, 1e-14) and n_iter > 0
+        if done or (rounding and n_iter > last_gain + 1) or promised < 1e-20:
+            break
+        if n_iter == (options.max_iter or _MAX_ITER):
+            break
+        t, step = newton.step()
+        point, remaining = point.plus(t, step), remaining * (1 - t)
+    return best, n_iter
+
+
+def _start(layout: Layout, space: Space) -> _Point:
+    """f = 0, with each cap shared equally, and every z at least 1."""
+    program = layout.program
+    hinges, (n, k) = program.hinges, program.G.shape
+    room = np.where(hinges.is_bound, program.problem.C[hinges.point], hinges.cap)
+    alpha = (room / np.bincount(layout.owner, minlength=len(room)))[layout.owner]
+    F = np.zeros((n, k))
+    z = hinges.heights(F)[layout.owner] - layout.pieces(F) + np.abs(hinges.c).max(initial=1)
+    return _Point(np.zeros((space.width, k - 1)), np.zeros(k - 1), alpha, z)
+
+
+class _Newton:
+    """The optimality conditions, linearised at one point."""
+
+    def __init__(self, layout: Layout, space: Space, point: _Point) -> None:
+        self.layout, self.space, self.point = layout, space, point
+        program = layout.program
+        Q = plane(program.G.shape[1])
+        beta = program.beta(point.alpha[: layout.m]) @ Q.T
+        self.F = (space.scores(point.W) + point.b) @ Q
+        self.pieces = layout.pieces(self.F)
+        self.lag = space.coefficients(beta) - point.W  # of the primal h behind the dual's
+        self.imbalance = beta.sum(axis=0) * program.problem.fit_intercept
+
+    def gaps(self) -> tuple[float, float]:
+        """Estimates of the relative gap: from the scores, and as Σ α z promises."""
+        program, point = self.layout.program, self.point
+        hinges = program.hinges
+        xi = hinges.heights(self.F)
+        size = program.problem.size(self.space.penalty(point.W) + program.loss(self.F))
+        height = np.where(hinges.is_bound, 0, xi)[self.layout.owner]
+        excess = point.alpha @ np.abs(height - self.pieces) + abs(self.space.penalty(self.lag))
+        excess += np.abs(self.imbalance).sum()
+        gap = excess / size + xi[hinges.is_bound].max(initial=0)
+        return float(gap), float(point.alpha @ point.z) / size
+
+    def step(self) -> tuple[float, _Point]:
+        """The length and the direction of the next step."""
+        point = self.point
+        alpha, z = point.alpha, point.z
+        curvature = Curvature(self.layout, alpha / z)
+        solve = self.space.factor(curvature)
+
+        def step_to(target: np.ndarray, accurate: bool) -> _Point:
+            """Newton's step towards α z = target."""
+            g = curvature.differences(self.pieces + target / alpha)
+            dW, db, y = solve(g, self.lag, self.imbalance, accurate)
+            dalpha = curvature.spread(y)
+            return _Point(dW, db, dalpha, (target - z * dalpha) / alpha - z)
+
+        # The predictor aims at μ = 0. The further it gets, the lower the corrector aims.
+        predictor = step_to(np.zeros(len(z)), accurate=False)
+        t = min(1, _reach(point, predictor))
+        mu = alpha @ z / len(z)
+        predicted = (alpha + t * predictor.alpha) @ (z + t * predictor.z) / len(z)
+        target = mu * (predicted / mu) ** 3 - t * predictor.alpha * predictor.z
+        corrector = step_to(target, accurate=True)
+        return min(1, 0.995 * _reach(point, corrector)), corrector
+
+
+def _reach(point: _Point, step: _Point) -> float:
+    """The longest multiple of the step that keeps α ≥ 0 and z ≥ 0."""
+    return 1 / max(1e-9, -(step.alpha / point.alpha).min(), -(step.z / point.z).min())

@@ -1,0 +1,93 @@
+"""The part of Newton's system that concerns one hinge at a time."""
+
+import numpy as np
+
+from msvm_edu._solvers.hinges import starts
+from msvm_edu._solvers.program import Program, plane
+
+
+class Layout:
+    """The m pieces of a program, followed by the flat piece of each capped hinge."""
+
+    def __init__(self, program: Program) -> None:
+        hinges, (n, k) = program.hinges, program.G.shape
+        self.program, self.m = program, len(hinges.c)
+        capped = np.flatnonzero(~hinges.is_bound)
+        self.owner = np.concatenate([hinges.owner, capped])
+        # One more flat piece, at the end, has no multiplier. It stands in for those of bounds.
+        self.flat = np.full(len(hinges.cap), len(self.owner))
+        self.flat[capped] = self.m + np.arange(len(capped))
+        self.slopes = np.zeros((len(self.owner) + 1, k - 1))
+        self.slopes[: self.m] = hinges.slopes(k) @ plane(k).T
+        self.point = hinges.point[hinges.owner]
+        self.place = np.arange(self.m) - starts(self.point, n)[self.point]  # within its point
+
+    def pieces(self, F: np.ndarray) -> np.ndarray:
+        return np.concatenate(
+            [self.program.hinges.pieces(F), np.zeros(len(self.owner) - self.m)]
+        )
+
+
+class Curvature:
+    """Newton's equations for the multipliers, given the weights d = α / z.
+
+    Since a hinge's multipliers add up to its cap, one of them, the pivot, follows from the
+    rest. The changes y in the rest solve  D y = g + a·Δf.  Here a is a piece's slope less
+    its pivot's, and within a hinge D = diag(1 / d) + 1 / d_pivot. The weights end up 24
+    orders of magnitude apart; with the heaviest piece as the pivot, nothing cancels.
+    """
+
+    def __init__(self, layout: Layout, d: np.ndarray) -> None:
+        hinges = layout.program.hinges
+        self.layout, self.owner, self.S = layout, hinges.owner, hinges.S
+        heaviest = np.where(hinges.is_bound, np.inf, 0)
+        np.maximum.at(heaviest, layout.owner, d)
+        winners = np.flatnonzero(d == heaviest[layout.owner])
+        self.pivot = layout.flat.copy()
+        self.pivot[layout.owner[winners]] = winners
+        self.base = self.pivot[self.owner]
+        self.rest = np.arange(layout.m)
+        swapped = self.rest == self.base
+        self.rest[swapped] = layout.flat[self.owner[swapped]]
+
+        self.d, self.d_pivot = d[self.rest], heaviest
+        self.a = layout.slopes[self.rest] - layout.slopes[self.base]
+
+    def differences(self, v: np.ndarray) -> np.ndarray:
+        """A number for each piece, less that of its pivot."""
+        v = np.append(v, 0)
+        return v[self.rest] - v[self.base]
+
+    def spread(self, y: np.ndarray) -> np.ndarray:
+        """The changes in all the multipliers, the pivots included."""
+        change = np.empty(len(self.layout.owner) + 1)
+        change[self.rest], change[self.pivot] = y, -(self.S @ y)
+        return change[:-1]
+
+    def times(self, y: np.ndarray) -> np.ndarray:
+        """D y."""
+        return y / self.d + (self.S @ y / self.d_pivot)[self.owner]
+
+    def divide(self, V: np.ndarray) -> np.ndarray:
+        """D⁻¹ V for a matrix V, by the Sherman–Morrison formula."""
+        d, total = self.d[:, None], (self.d_pivot + self.S @ self.d)[:, None]
+        return d * (V - (self.S @ (d * V) / total)[self.owner])
+
+    def along(self, Z: np.ndarray) -> np.ndarray:
+        """a·Z_i for each piece, where i is its point."""
+        return np.einsum("rj,rj->r", self.a, Z[self.layout.point])
+
+    def pull(self, y: np.ndarray) -> np.ndarray:
+        """Σ y a over the pieces of each point: the change y lowers β by this much."""
+        program = self.layout.program
+        U = program.hinges.At @ self.spread(y)[: self.layout.m]
+        return U.reshape(program.G.shape) @ plane(program.G.shape[1]).T
+
+    def blocks(self) -> np.ndarray:
+        """For each point, the small matrix aᵀ D⁻¹ a of its pieces."""
+        layout = self.layout
+        shape = len(layout.program.G), layout.place.max() + 1, self.a.shape[1]
+        left, right = np.zeros(shape), np.zeros(shape)
+        left[layout.point, layout.place] = self.a
+        right[layout.point, layout.place] = self.divide(self.a)
+        return left.transpose(0, 2, 1) @ right
