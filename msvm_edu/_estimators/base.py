@@ -68,6 +68,15 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
             a vector of shape (n,) stands for the scores (−g, g). If there are more columns
             than classes, as in a fold that lacks one, the labels must be column numbers.
         """
+        previous = vars(self).copy()
+        try:
+            self._fit(X, y, sample_weight, init_scores)
+        except BaseException:
+            self.__dict__ = previous  # validation has already changed n_features_in_
+            raise
+        return self
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any, init_scores: Any) -> None:
         check_settings(self)
         loss, start_losses = self._read_loss(self.loss, "loss"), self._read_init()
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
@@ -95,7 +104,6 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
 
         self._keep_fit(X, data, gram, origin, solution)
         self._keep_certificate(solution, problem.unit / self._factor)
-        return self
 
     def class_scores(self, X: ArrayLike) -> np.ndarray:
         """The scores f(x), of shape (n, k). Each row sums to zero."""
@@ -203,10 +211,10 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
                 ". Scale the features, for example with StandardScaler, and bring C nearer "
                 f"to 1.{more}"
             )
-            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+            warnings.warn(message, ConvergenceWarning, stacklevel=4)
         if not fit.settled:
             message = f"J was still falling after max_dca_steps={self.max_dca_steps}. Raise it."
-            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+            warnings.warn(message, ConvergenceWarning, stacklevel=4)
 
 
 def _starts(

@@ -75,7 +75,7 @@ def row_weights(labels: np.ndarray, sample_weight: Any, class_weight: Any) -> np
         # A fold may lack a class, so an unknown key is no error; but it may be a misprint.
         if unknown := set(class_weight) - set(labels.tolist()):
             message = f"class_weight names {sorted(unknown, key=str)}, but y has no such class."
-            warnings.warn(message, stacklevel=3)
+            warnings.warn(message, stacklevel=4)
         class_weight = {label: class_weight.get(label, 1) for label in classes.tolist()}
     w[kept] *= compute_class_weight(
         class_weight, classes=classes, y=labels[kept], sample_weight=w[kept]
@@ -107,5 +107,5 @@ def _check_classes(classes: np.ndarray, labels: np.ndarray) -> None:
         warnings.warn(
             f"The classes {dropped.tolist()} have no weight, so they are left out of "
             "classes_ and will never be predicted.",
-            stacklevel=5,
+            stacklevel=6,
         )

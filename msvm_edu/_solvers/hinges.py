@@ -23,6 +23,7 @@ class Hinges:
     owner: np.ndarray
     cap: np.ndarray
     point: np.ndarray  # the point to which each hinge belongs
+    kind: np.ndarray  # hinges of one kind are copies: they differ only in point and cap
 
     @cached_property
     def S(self) -> sparse.csr_array:
@@ -83,6 +84,7 @@ def lay_out(templates: Sequence[Template], which: np.ndarray, C: np.ndarray) -> 
         owner=np.repeat(np.arange(len(hinges)), sizes),
         cap=C[point] * np.concatenate([t.caps for t in templates])[hinges],
         point=point,
+        kind=hinges,
     )
 
 

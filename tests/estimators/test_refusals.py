@@ -3,10 +3,10 @@ import tracemalloc
 import cvxpy as cp
 import numpy as np
 import pytest
-from common import SOLVERS, sample
+from common import sample
 
 from msvm_edu import BinarySVC, MulticategorySVC
-from msvm_edu.losses import Naive
+from msvm_edu.losses import Logistic, Naive
 
 X, y = sample(12, k=2)
 both = pytest.mark.parametrize("machine", [BinarySVC, MulticategorySVC])
@@ -91,19 +91,25 @@ def test_a_function_that_is_no_kernel():
         BinarySVC(kernel="poly", coef0=-1).fit(X, y)
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
-def test_a_large_problem_is_refused_before_allocating(solver):
-    Z, labels = sample(20_000)
+@pytest.mark.parametrize(
+    ("settings", "way_out"),
+    [
+        *(({"solver": s}, "solver='coordinate'") for s in ("primal", "dual", "interior-point")),
+        ({"loss": Logistic()}, "kernel='linear'"),
+    ],
+)
+def test_a_large_problem_is_refused_before_allocating(settings, way_out):
+    Z, labels = sample(30_000)
     tracemalloc.start()
     try:
-        with pytest.raises(ValueError, match=r"would need about [\d,.]+ GB.*kernel='linear'"):
-            MulticategorySVC(solver=solver).fit(Z, labels)
+        with pytest.raises(ValueError, match=rf"would need about [\d,.]+ GB.*{way_out}"):
+            MulticategorySVC(gamma=1000, **settings).fit(Z, labels)
         assert tracemalloc.get_traced_memory()[1] < 20e6
     finally:
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("solver", ["primal", "dual"])
 def test_a_stop_is_passed_on_and_the_last_fit_is_kept(solver, monkeypatch):
     def stopped(*args, **kwargs):
         raise KeyboardInterrupt

@@ -146,10 +146,22 @@ def test_no_nearby_fit_beats_a_smooth_one(loss, kernel):
             assert np.sum(near * (K @ near)) / 2 + loss(F, y).sum() > model.objective_
 
 
-def test_losses_that_a_solver_cannot_take():
+@pytest.mark.parametrize("solver", ["dual", "interior-point", "coordinate"])
+def test_a_solver_that_cannot_take_a_smooth_loss_names_one_that_can(solver):
     with pytest.raises(ValueError, match="Use solver='primal'"):
-        MulticategorySVC(Logistic(), solver="dual").fit(X, y)
+        MulticategorySVC(Logistic(), solver=solver).fit(X, y)
+
+
+def test_a_smooth_loss_must_be_convex():
     with pytest.raises(ValueError, match="visibly convex"):
         MulticategorySVC(own(lambda f, y: hinge(1 - square(f[y])))).fit(X, y)
+
+
+@pytest.mark.parametrize("solver", ["auto", *SOLVERS])
+@pytest.mark.parametrize("bend", [0, 0.01])
+def test_a_loss_that_is_unbounded_below(solver, bend):
+    loss = own(lambda f, y: bend * hinge(f[y]) - f[y])
     with pytest.raises(ValueError, match="bounded below"):
-        MulticategorySVC(own(lambda f, y: -f[y])).fit(X, y, 1 + y)
+        MulticategorySVC(loss, solver=solver).fit(X, y, 1 + y)
+    # Without an intercept, the penalty alone keeps J bounded.
+    assert MulticategorySVC(loss, solver=solver, fit_intercept=False).fit(X, y).gap_ <= 1e-6

@@ -50,7 +50,7 @@ def solve(
                 caution = gap / goal(J, penalty) / 4  # the estimate was too hopeful
             if last or caution == 0:
                 return
-            ascent.advance(seed=n_iter)
+            ascent.advance(n_iter)
 
     return first_good(fits(), lambda fit: fit.gap <= goal(fit.objective, fit.penalty))
 
@@ -69,7 +69,7 @@ class _Ascent:
         spread = self.scores.spread if self.scores.spread > 0 else 1 / problem.C.sum()
         self.least_sigma = spread / 20 if problem.fit_intercept else 0.0
         shift = np.zeros(k) if near is None else near.b.copy()
-        self.b = Intercept(shift, self.U.sum(axis=0), self.least_sigma)
+        self.b = Intercept(shift, self.U.sum(axis=0), self.least_sigma, 0.0)
         self.rng = np.random.default_rng(0)
         self.seconds, self.before = 0.0, np.zeros(k)
 
@@ -85,25 +85,27 @@ class _Ascent:
         excess = max(excess, np.ptp(b.total) * (b.sigma > 0))
         return J, penalty, excess / program.problem.size(J) + breach
 
-    def advance(self, seed: int) -> None:
+    def advance(self, n_iter: int) -> None:
         scores, (n, k) = self.scores, self.U.shape
         worst = max(self.violation.max(), 0)
         self._adapt_sigma(worst)
         work = scores.working_set(scores.choose(self.violation, self.rng), self.h)
         visit = 1e-9 * (50 + 15 * len(self.dual.c) / n + work.W.size / 6)  # in seconds
         # Compiled code does not hear a stop, so it must return often.
-        visits = min(max(scores.visits(work.points), 5000), 0.2 / visit)
-        dU, visits = ascend(self.dual, work, self.b, worst / 50, int(visits) + 1, seed)
+        visits = min(max(scores.visits(work.points, n_iter), 5000), 0.2 / visit)
+        dU, visits = ascend(self.dual, work, self.b, worst / 50, int(visits) + 1, seed=n_iter)
         self.U[work.points] += dU
         self.seconds += scores.update(work.points, dU, self.b) + visits * visit
         self.seconds += 3e-4 + 15e-9 * (len(self.dual.c) + n * k)
 
     def _adapt_sigma(self, violation: float) -> None:
         """Keep σ small, for long steps in α, unless only the intercept has far to go."""
-        shift, total, sigma = self.b
+        shift, total, sigma, _ = self.b
         pull, unchanged = sigma * np.ptp(total), np.ptp(total - self.before) < np.ptp(total) / 4
-        sigma = 4 * sigma if unchanged and violation < pull < 1e6 else sigma / 2
-        self.b = Intercept(shift - shift.mean(), total, float(max(sigma, self.least_sigma)))
+        far = max(np.abs(self.dual.c).max(), np.ptp(shift)) / 8
+        sigma = 4 * sigma if unchanged and violation < pull < far else sigma / 2
+        sigma, reach = float(max(sigma, self.least_sigma)), float(max(violation / 2, pull))
+        self.b = Intercept(shift - shift.mean(), total, sigma, reach)
         self.before = total.copy()
 
 
@@ -128,9 +130,12 @@ class _Progress:
 
 def _as_arrays(hinges: Hinges, alpha: np.ndarray, n: int, k: int) -> Dual:
     a, first_piece = hinges.slopes(k), starts(hinges.owner, len(hinges.cap))
+    model = np.zeros(hinges.kind.max() + 1, dtype=int)
+    model[hinges.kind] = first_piece[:-1]
     return Dual(
         starts(hinges.point, n),
         first_piece,
+        model[hinges.kind] - first_piece[:-1],
         a.indptr.astype(np.uint32),  # unsigned, so that numba need not check for a sign
         a.indices.astype(np.uint32),
         a.data,

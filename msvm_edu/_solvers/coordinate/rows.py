@@ -27,6 +27,19 @@ def exp_in_place(K: np.ndarray) -> np.ndarray:
 
 
 @compiled
+def centred_block(
+    K: np.ndarray, rows: np.ndarray, columns: np.ndarray, m: np.ndarray
+) -> np.ndarray:
+    """K[rows[p], columns[l]] − m_p − m_l."""
+    block = np.empty((len(m), len(m)))
+    for p in range(len(m)):
+        row = K[rows[p]]
+        for l in range(len(m)):
+            block[p, l] = row[np.uint64(columns[l])] - m[p] - m[l]
+    return block
+
+
+@compiled
 def add_rows(H: np.ndarray, K: np.ndarray, slots: np.ndarray, dU: np.ndarray) -> None:
     """H += ΔUᵀ K[slots], skipping the zeros, which are most of ΔU."""
     k, n = H.shape

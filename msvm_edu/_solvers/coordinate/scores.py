@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from msvm_edu._solvers.coordinate.rows import add_rows, exp_in_place
+from msvm_edu._solvers.coordinate.rows import add_rows, centred_block, exp_in_place
 from msvm_edu._solvers.coordinate.steps import Intercept, WorkingSet
 from msvm_edu._solvers.problem import Problem
 
@@ -27,7 +27,7 @@ class LinearScores:
     def working_set(self, points: np.ndarray, h: np.ndarray) -> WorkingSet:
         return WorkingSet(points, self.gram.X[points], self.gram.diagonal[points], self.W, True)
 
-    def visits(self, points: np.ndarray) -> int:
+    def visits(self, points: np.ndarray, n_iter: int) -> int:
         """How many visits are worth making between two surveys."""
         return 10 * len(self.gram.X)
 
@@ -51,8 +51,9 @@ class KernelScores:
         self.max_size = min(int(np.clip(2.5 * np.sqrt(n * k), 256, 1024)), self.cache.capacity)
         self.size = min(64, self.max_size)  # few at first, while the scores say little
         self.fresh = self.kept = np.zeros(0, dtype=int)
-        self.m, self.spread = np.zeros(n), 0.0
+        self.m, self.spread, self.classes = np.zeros(n), 0.0, []
         if problem.fit_intercept:
+            self.classes = [np.flatnonzero(problem.y == j) for j in range(k)]
             some = np.linspace(0, n - 1, min(n, 16)).astype(int)
             K = self.cache.compute(some)
             self.m = K.mean(axis=0) - K[:, some].mean() / 2
@@ -69,6 +70,10 @@ class KernelScores:
         """
         priority = violation * rng.random(len(violation)) ** 0.3
         self.kept = rng.permutation(self.fresh)[: self.size // 3]
+        # Under Σ β = 0, no class can move unless the others do.
+        for members in self.classes:
+            quota = min(len(members), self.size // (4 * len(self.classes)) + 1)
+            priority[members[np.argpartition(-priority[members], quota - 1)[:quota]]] = 1e300
         priority[self.kept] = np.inf
         size = min(self.size, len(priority))
         self.size = min(self.size * 3 // 2, self.max_size)
@@ -76,13 +81,18 @@ class KernelScores:
         return points[(priority[points] > 0) | self.cache.holds(points)]
 
     def working_set(self, points: np.ndarray, h: np.ndarray) -> WorkingSet:
-        K = self.gram.block(points, exp_in_place) if len(points) else np.zeros((0, 0))
-        K = np.ascontiguousarray(K - self.m[points] - self.m[points, None])
+        if len(self.m) <= 8 * self.max_size or not len(points):
+            # Whole rows are short, and most of these will be needed.
+            K, rows, columns = self.cache.rows, self.cache.fetch(points), points
+        else:
+            K = np.ascontiguousarray(self.gram.block(points, exp_in_place))
+            rows = columns = np.arange(len(points))
+        K = centred_block(K, rows, columns, self.m[points])
         return WorkingSet(points, K, np.maximum(K.diagonal(), 0), h[points].T.copy(), False)
 
-    def visits(self, points: np.ndarray) -> int:
-        """How many visits are worth making between two surveys."""
-        return 100 * len(points)
+    def visits(self, points: np.ndarray, n_iter: int) -> int:
+        """How many visits are worth making between two surveys: few, while the set changes."""
+        return min(100, 4 + n_iter**2 // 12) * len(points)
 
     def update(self, points: np.ndarray, dU: np.ndarray, b: Intercept) -> float:
         """Pass the changes on to all the scores. Return roughly the seconds that this took."""

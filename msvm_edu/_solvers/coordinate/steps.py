@@ -16,10 +16,14 @@ FLAT = -1  # stands for a hinge's piece 0
 
 
 class Dual(NamedTuple):
-    """The hinges as plain arrays, with their multipliers."""
+    """The hinges as plain arrays, with their multipliers.
+
+    Copies of a hinge all read the pieces of one of them, which stay in the processor's cache.
+    """
 
     first_hinge: np.ndarray  # of each point
     first_piece: np.ndarray  # of each hinge
+    to_model: np.ndarray  # from a hinge's pieces to those that it reads
     first_entry: np.ndarray  # of each piece's slope, whose entries are a at the classes j
     j: np.ndarray
     a: np.ndarray
@@ -39,6 +43,7 @@ class Intercept(NamedTuple):
     shift: np.ndarray  # what is added to every point's scores
     total: np.ndarray  # Σ_i u_i, which is Σ β but for its mean
     sigma: float
+    reach: float  # how far the intercept may go before the other points are consulted
 
 
 class WorkingSet(NamedTuple):
@@ -84,7 +89,7 @@ def ascend(
     Returns the change in each u_p, and the number of visits.
     """
     k, size = len(work.W), len(work.points)
-    f, du, slope = np.zeros(k), np.zeros(k), np.zeros(k)
+    f, du, slope, travelled = np.zeros(k), np.zeros(k), np.zeros(k), np.zeros(k)
     dU, order, state = np.zeros((size, k)), np.arange(size), np.uint64(seed)
     active, visits, worst = size, 0, np.inf
     while visits < max_visits:
@@ -103,9 +108,8 @@ def ascend(
                 order[place], order[active] = order[active], p
             else:
                 place += 1
-        mean = b.total.sum() / k
-        for j in range(k):
-            b.shift[j] += b.sigma * (b.total[j] - mean)  # the multiplier's own step
+        if _step_intercept(b, travelled) > b.reach:
+            break
         if worst <= small:
             if complete:
                 break
@@ -134,7 +138,7 @@ def _improve(
             if attempt == 0:
                 violation = max(violation, height)
             if height > small:
-                total, squares = _direction(dual, low, high, slope)
+                total, squares = _direction(dual, t, low, high, slope)
                 # The dual is a parabola along this step. Go to its top, if there is weight.
                 bend = K_ii * max(squares - total**2 / k, 1e-16 * squares)
                 amount = _move(dual, t, low, high, height / bend)
@@ -153,8 +157,9 @@ def _worst_pair(dual: Dual, t: int, f: np.ndarray, mean: float) -> tuple[int, in
     first, last = dual.first_piece[t], dual.first_piece[t + 1]
     low, lowest = FLAT, 0.0 if dual.unused[t] > 0 else np.inf
     for r in range(first, last):
-        value = dual.c[r]
-        for e in range(dual.first_entry[r], dual.first_entry[r + 1]):
+        model = np.uint64(r + dual.to_model[t])
+        value = dual.c[model]
+        for e in range(dual.first_entry[model], dual.first_entry[model + np.uint64(1)]):
             value += dual.a[e] * (f[dual.j[e]] - mean)
         dual.values[r - first] = value
         if value < lowest and dual.alpha[r] > 0:
@@ -167,13 +172,16 @@ def _worst_pair(dual: Dual, t: int, f: np.ndarray, mean: float) -> tuple[int, in
 
 
 @inlined
-def _direction(dual: Dual, low: int, high: int, slope: np.ndarray) -> tuple[float, float]:
+def _direction(
+    dual: Dual, t: int, low: int, high: int, slope: np.ndarray
+) -> tuple[float, float]:
     """Write a_high − a_low into `slope`, and return its sum and its sum of squares."""
     for j in range(len(slope)):
         slope[j] = 0.0
     for r, sign in (high, 1.0), (low, -1.0):
         if r != FLAT:
-            for e in range(dual.first_entry[r], dual.first_entry[r + 1]):
+            model = r + dual.to_model[t]
+            for e in range(dual.first_entry[model], dual.first_entry[model + 1]):
                 slope[dual.j[e]] += sign * dual.a[e]
     total = squares = 0.0
     for j in range(len(slope)):
@@ -218,6 +226,20 @@ def _record(work: WorkingSet, b: Intercept, p: int, du: np.ndarray, dU: np.ndarr
             dU[p, j] += change
             b.total[j] += change
             b.shift[j] += b.sigma * change
+
+
+@inlined
+def _step_intercept(b: Intercept, travelled: np.ndarray) -> float:
+    """The step of the method of multipliers. Returns the distance that all of them have gone."""
+    k, mean, distance = len(travelled), 0.0, 0.0
+    for j in range(k):
+        mean += b.total[j] / k
+    for j in range(k):
+        step = b.sigma * (b.total[j] - mean)
+        b.shift[j] += step
+        travelled[j] += step
+        distance = max(distance, abs(travelled[j]))
+    return distance
 
 
 @inlined

@@ -1,0 +1,100 @@
+"""Seeded random problems: every solver finds the same J, and no gap understates."""
+
+import warnings
+
+import numpy as np
+import pytest
+from common import CONVEX, SOLVERS, own
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics.pairwise import pairwise_kernels
+
+from msvm_edu import MulticategorySVC, datasets
+from msvm_edu.losses import maximum
+
+
+def random_loss(rng, k):
+    """A sum of maxima whose number and sizes differ from class to class; perhaps a floor."""
+    tables = [
+        [rng.integers(-2, 3, (rng.integers(1, 4), k + 1)) for _ in range(rng.integers(0, 3))]
+        for _ in range(k)
+    ]
+    floor = rng.choice([None, None, -1, -0.25])
+
+    def formula(f, y):
+        hinges = (
+            [c + sum(a_j * f_j for a_j, f_j in zip(a, f)) for c, *a in t] for t in tables[y]
+        )
+        return maximum(0, 1 - f[y]) + sum(maximum(0, *pieces) for pieces in hinges)
+
+    return own(formula, floor=lambda self, k: floor)
+
+
+def random_problem(seed, n=None):
+    rng = np.random.default_rng(seed)
+    k, n = rng.integers(2, 6), n or rng.integers(15, 50)
+    y = np.r_[np.arange(k), rng.choice(k, n - k, p=rng.dirichlet(np.full(k, 3)))]
+    X = rng.normal(size=(k, d := rng.integers(1, 7)))[y] + rng.normal(size=(n, d))
+    settings = {
+        "loss": CONVEX[seed // 2 % 5] if seed % 2 else random_loss(rng, k),
+        "kernel": str(rng.choice(["linear", "rbf", "poly"])),
+        "C": 10 ** rng.uniform(-3, 0.5),
+        "fit_intercept": bool(rng.integers(2)),
+    }
+    settings |= {"gamma": 1 / d, "degree": 2, "coef0": 1}
+    return X, y, rng.uniform(0.3, 2, n), settings
+
+
+def objective(model, X, y, w):
+    """J from the model's public attributes, after checking that it obeys the floor."""
+    parameters = {"gamma": model.gamma, "degree": 2, "coef0": 1}
+    K = pairwise_kernels(X, metric=model.kernel, filter_params=True, **parameters)
+    beta = np.zeros((len(y), len(model.classes_)))
+    beta[model.support_] = model.dual_coef_.T
+    F = K @ beta + model.intercept_
+    assert F.min() >= (model.loss.floor(F.shape[1]) or -np.inf) - 1e-6
+    return np.sum(beta * (K @ beta)) / 2 + model.C * w @ model.loss(F, y)
+
+
+def assert_certified(model, X, y, w, optimum):
+    size = max(abs(model.objective_), min(1, model.C * w.sum()))
+    assert objective(model, X, y, w) == pytest.approx(model.objective_, abs=1e-9 * size)
+    assert -1e-8 <= (model.objective_ - optimum) / size <= model.gap_ + 1e-10
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_all_solvers_agree_and_no_gap_understates(seed):
+    X, y, w, settings = random_problem(seed)
+    optimum = objective(MulticategorySVC(solver="primal", **settings).fit(X, y, w), X, y, w)
+    for solver in SOLVERS:
+        model = MulticategorySVC(solver=solver, **settings).fit(X, y, w)
+        assert model.gap_ <= 1e-6 and model.solver_ == solver
+        assert_certified(model, X, y, w, optimum)
+        for early in {"max_iter": 1}, {"max_iter": 2 + seed % 5}, {"tol": 0.05}:
+            with warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always", ConvergenceWarning)
+                model = MulticategorySVC(solver=solver, **settings, **early).fit(X, y, w)
+            assert bool(caught) == (model.gap_ > model.tol)
+            assert_certified(model, X, y, w, optimum)
+
+
+@pytest.mark.parametrize("seed", range(100, 120))
+def test_our_solvers_agree_on_more_points_than_a_working_set_holds(seed):
+    X, y, w, settings = random_problem(seed, n=520)
+    optimum = MulticategorySVC(solver="interior-point", **settings).fit(X, y, w).objective_
+    assert_certified(MulticategorySVC(**settings).fit(X, y, w), X, y, w, optimum)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        model = MulticategorySVC(solver="coordinate", max_iter=seed - 99, **settings).fit(
+            X, y, w
+        )
+    assert_certified(model, X, y, w, optimum)
+
+
+@pytest.mark.parametrize("loss", CONVEX)
+def test_a_large_matrix_of_low_rank_is_factored_from_a_few_rows(loss):
+    X, y = datasets.blobs(2100, spread=0.8)
+    first, second = (
+        MulticategorySVC(loss, C=0.02, gamma=0.1, solver=solver).fit(X, y)
+        for solver in ("interior-point", "coordinate")
+    )
+    assert first.objective_ == pytest.approx(second.objective_, rel=1e-6)

@@ -1,0 +1,111 @@
+"""What solver="auto" chooses, and what a user sees while a solver runs."""
+
+import _thread
+import subprocess
+import sys
+import threading
+import tracemalloc
+
+import numpy as np
+import pytest
+from common import SOLVERS, B, D, E, sample
+from sklearn.datasets import load_digits, load_wine
+from sklearn.exceptions import ConvergenceWarning
+
+from msvm_edu import MulticategorySVC, datasets
+from msvm_edu._solvers import coordinate
+from msvm_edu.losses import Truncated
+
+X, y = load_digits(return_X_y=True)
+X = X / 16
+
+
+def test_small_fits_never_import_numba():
+    program = """if True:
+        import sys
+        from msvm_edu import BinarySVC, MulticategorySVC, datasets, losses
+        MulticategorySVC(losses.Psi(), kernel="linear").fit(*datasets.blobs(499))
+        BinarySVC().fit(*datasets.rings(499))
+        assert "numba" not in sys.modules
+        BinarySVC().fit(*datasets.rings(500))
+        assert "numba" in sys.modules
+    """
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_auto_keeps_to_coordinate_ascent_where_it_converges():
+    first, again = (MulticategorySVC(D).fit(X, y) for _ in range(2))
+    assert first.solver_ == "coordinate" and first.gap_ <= 1e-6
+    assert np.array_equal(first.dual_coef_, again.dual_coef_)
+
+
+@pytest.mark.parametrize(("loss", "settings"), [(E, {}), (B, {"C": 1e4, "kernel": "linear"})])
+def test_auto_switches_where_it_stalls(loss, settings, capsys):
+    model = MulticategorySVC(loss, verbose=True, **settings).fit(*sample(600))
+    assert model.solver_ == "interior-point" and model.gap_ <= 1e-6
+    assert capsys.readouterr().out.startswith("coordinate")
+
+
+def test_a_stalled_coordinate_fit_says_what_to_use():
+    with pytest.warns(ConvergenceWarning, match="Scale the.*solver='auto'"):
+        MulticategorySVC(kernel="linear", solver="coordinate").fit(*load_wine(return_X_y=True))
+
+
+def test_auto_keeps_to_max_iter():
+    with pytest.warns(ConvergenceWarning, match="raise max_iter"):
+        model = MulticategorySVC(D, max_iter=3).fit(X, y)
+    assert (model.solver_, model.n_iter_) == ("coordinate", 3)
+
+
+def test_warm_starts_shorten_dca(monkeypatch):
+    Z, labels = datasets.blobs(900, flip=0.1)
+    model = MulticategorySVC(Truncated(D, -0.5), solver="coordinate", C=0.3, gamma=3, init=D)
+    warm = model.fit(Z, labels).n_iter_, model.objective_
+    solve = coordinate.solve
+    monkeypatch.setattr(
+        coordinate, "solve", lambda program, options, _: solve(program, options)
+    )
+    cold = model.fit(Z, labels).n_iter_, model.objective_
+    assert len(model.history_) > 1 and warm[0] < cold[0]
+    assert warm[1] == pytest.approx(cold[1], rel=1e-3)
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_progress_is_shown_only_when_asked(solver, capsys):
+    MulticategorySVC(solver=solver).fit(*sample())
+    assert capsys.readouterr().out == ""
+    MulticategorySVC(solver=solver, verbose=True).fit(*sample())
+    *lines, last = capsys.readouterr().out.splitlines()
+    assert lines and all(line.startswith(solver) for line in lines) and last.startswith("J = ")
+
+
+@pytest.mark.parametrize("solver", ["interior-point", "coordinate"])
+def test_the_stop_button_ends_a_long_fit_and_keeps_the_last(solver):
+    model = MulticategorySVC(E, solver=solver).fit(X[:30], y[:30])
+    F = model.class_scores(X[:30])
+    button = threading.Timer(0.5, _thread.interrupt_main)
+    with pytest.raises(KeyboardInterrupt):
+        button.start()
+        model.set_params(C=1e4).fit(X[:, ::2], y)  # minutes of work
+    assert (model.class_scores(X[:30]) == F).all()
+
+
+def peak_bytes(function, *args):
+    tracemalloc.start()
+    try:
+        function(*args)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("solver", ["interior-point", "coordinate"])
+def test_a_linear_fit_forms_no_square_matrix(solver):
+    model = MulticategorySVC(D, kernel="linear", solver=solver, tol=1e-3).fit(*sample())
+    assert peak_bytes(model.fit, *sample(10_000)) < 10_000**2 * 8 / 20
+
+
+def test_prediction_runs_in_blocks():
+    model, new = MulticategorySVC().fit(X[:600], y[:600]), np.tile(X, (10, 1))
+    assert peak_bytes(model.predict, new) < len(new) * len(model.support_) * 8 / 4
+    assert model.class_scores(new)[-5:] == pytest.approx(model.class_scores(X[-5:]), abs=1e-12)
