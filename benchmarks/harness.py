@@ -60,7 +60,7 @@ def peak_bytes() -> int:
 
 
 def in_new_process(function: Callable[..., Any], *args: Any, limit: float | None = None) -> Any:
-    """The function's result, from a warmed-up process of its own; None after `limit` seconds."""
+    """The function's result, from a new, warmed-up process; None after `limit` seconds."""
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         pool.apply(warm_up)
         try:

@@ -37,10 +37,19 @@ def linear(folder: Path) -> Iterator[Row]:
     for name in SETS:
         X, y = load(folder, name)
         settings: dict[str, Any] = {"fit_intercept": False, "tol": TOL}
-        peer = LinearSVC(multi_class="crammer_singer", max_iter=10**5, random_state=0, **settings)
+        peer = LinearSVC(
+            multi_class="crammer_singer", max_iter=10**5, random_state=0, **settings
+        )
         theirs = seconds(peer, X, y)
         J = np.sum(peer.coef_**2) / 2 + CrammerSinger()(peer.decision_function(X), y).sum()
-        yield _row(name, MulticategorySVC(CrammerSinger(), kernel="linear", **settings), X, y, theirs, J)
+        yield _row(
+            name,
+            MulticategorySVC(CrammerSinger(), kernel="linear", **settings),
+            X,
+            y,
+            theirs,
+            J,
+        )
 
 
 def spoc(folder: Path) -> Iterator[Row]:
@@ -69,7 +78,9 @@ def kbb(folder: Path) -> Iterator[Row]:
         beta = Y * alpha.sum(axis=1, keepdims=True) - alpha
         F = Kernel(_rbf_plus_one).expansion(X, X, beta)
         J = np.vdot(beta, F) / 2 + WestonWatkins()(F, y).sum()
-        model = MulticategorySVC(WestonWatkins(), kernel=_rbf_plus_one, fit_intercept=False, tol=TOL)
+        model = MulticategorySVC(
+            WestonWatkins(), kernel=_rbf_plus_one, fit_intercept=False, tol=TOL
+        )
         yield _row(name, model, X, y, theirs, J)
 
 
@@ -79,7 +90,9 @@ def _rbf_plus_one(X: np.ndarray, Z: np.ndarray) -> np.ndarray:
     return K
 
 
-def _kernlab(X: np.ndarray, y: np.ndarray, kind: str, C: float, tol: float) -> tuple[float, Any]:
+def _kernlab(
+    X: np.ndarray, y: np.ndarray, kind: str, C: float, tol: float
+) -> tuple[float, Any]:
     """The seconds that kernlab's fit takes, timed within R, and its multipliers."""
     with tempfile.TemporaryDirectory() as scratch:
         data, out = Path(scratch, "data"), Path(scratch, "alpha")

@@ -95,10 +95,14 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="holds glass.csv, letter.csv and the others")
     parser.add_argument("--only", nargs="+", choices=TABLES, default=list(TABLES))
     args = parser.parse_args()
-    if missing := [n for n in SETS if n != "digits" and not (args.folder / f"{n}.csv").exists()]:
+    if missing := [
+        n for n in SETS if n != "digits" and not (args.folder / f"{n}.csv").exists()
+    ]:
         parser.error(f"{missing[0]}.csv is not in {args.folder}. See docs/performance.md.")
     packages = "numpy", "scipy", "numba", "scikit-learn", "cvxpy", "clarabel"
-    print(f"Python {platform.python_version()},", ", ".join(f"{p} {version(p)}" for p in packages))
+    print(
+        f"Python {platform.python_version()},", ", ".join(f"{p} {version(p)}" for p in packages)
+    )
     warm_up()
     for name in args.only:
         rows, header = TABLES[name]

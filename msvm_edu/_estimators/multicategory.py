@@ -41,12 +41,15 @@ class MulticategorySVC(BaseSVC):
         If False, b = 0. The intercept is never penalised.
     class_weight : dict or "balanced", optional
         A factor on the weights of each class.
-    solver : {"auto", "primal", "dual"}
-        The problem that cvxpy is given. Smooth losses need "primal" or "auto".
+    solver : {"auto", "interior-point", "coordinate", "primal", "dual"}
+        "interior-point" suits few rows, a kernel of low rank, or a large C. "coordinate"
+        suits many rows. "auto" chooses between them, and switches at a stall. "primal" and
+        "dual" go through cvxpy, and are slow. Smooth losses need "primal" or "auto".
     tol : float
         A fit ends with ``gap_ <= tol``, or with a `ConvergenceWarning`.
     max_iter : int, optional
         A limit on the iterations of each convex solve; by default, the solver's own.
+        For "coordinate", an iteration is one working set.
     init : "auto", Loss or tuple of Loss
         The losses whose fits are DCA's starts. "auto" starts from f = 0, from the fit of
         loss (b), from that fit divided by k and, with an intercept, from a constant that
@@ -54,7 +57,7 @@ class MulticategorySVC(BaseSVC):
     max_dca_steps : int
         A limit on the steps from each start.
     verbose : bool
-        Print J and the gap, and J after each DCA step.
+        Print the gap as it closes, and J after each DCA step.
 
     Attributes
     ----------
@@ -78,6 +81,8 @@ class MulticategorySVC(BaseSVC):
         J after each DCA step, from the start that won; one entry for a convex loss.
     n_iter_ : int
         The solver's iterations, summed over DCA's steps.
+    solver_ : str
+        The solver whose fit was returned.
 
     Examples
     --------

@@ -24,7 +24,7 @@ class RowCache:
         return self._slot[points] >= 0
 
     def fetch(self, points: np.ndarray) -> np.ndarray:
-        """The positions in `rows` of at most `capacity` distinct points, until the next call."""
+        """Where at most `capacity` distinct points are in `rows`, until the next call."""
         self._clock += 1
         held = self.holds(points)
         self._last_use[self._slot[points[held]]] = self._clock

@@ -10,6 +10,7 @@ from msvm_edu import widgets
 
 ROOT = Path(__file__).parents[2]
 LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
+NUMBERED = [path for path in LESSONS if path.name[0].isdigit()]
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
@@ -42,7 +43,7 @@ def test_every_figure_has_alt_text(path):
 
 
 def test_each_explorer_is_in_one_lesson():
-    used = [re.findall(r"widgets\.(\w+)\(", text(path, "code")) for path in LESSONS[1:]]
+    used = [re.findall(r"widgets\.(\w+)\(", text(path, "code")) for path in NUMBERED[1:]]
     assert all(len(names) == 1 for names in used)
     assert sorted(names[0] for names in used) == sorted(widgets.__all__)
 

@@ -14,7 +14,7 @@ def of_kind(path, kind):
 
 
 def test_each_lesson_and_its_set_link_to_one_another():
-    lessons = sorted(ROOT.glob("notebooks/*.ipynb"))[1:]
+    lessons = sorted(ROOT.glob("notebooks/[0-9]*.ipynb"))[1:]
     assert [path.parent.name for path in SOLUTIONS] == [path.stem for path in lessons]
     for lesson, path in zip(lessons, SOLUTIONS):
         assert f"(../exercises/{lesson.stem}/problems.ipynb)" in lesson.read_text("utf-8")

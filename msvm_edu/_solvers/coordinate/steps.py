@@ -230,7 +230,7 @@ def _record(work: WorkingSet, b: Intercept, p: int, du: np.ndarray, dU: np.ndarr
 
 @inlined
 def _step_intercept(b: Intercept, travelled: np.ndarray) -> float:
-    """The step of the method of multipliers. Returns the distance that all of them have gone."""
+    """A step of the method of multipliers. Returns how far these steps have gone."""
     k, mean, distance = len(travelled), 0.0, 0.0
     for j in range(k):
         mean += b.total[j] / k

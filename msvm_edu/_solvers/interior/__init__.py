@@ -12,7 +12,9 @@ import numpy as np
 
 from msvm_edu._solvers.certificate import certify
 from msvm_edu._solvers.interior.curvature import Curvature, Layout
-from msvm_edu._solvers.interior.spaces import Space, cheaper_space
+from msvm_edu._solvers.interior.feature_space import FeatureSpace
+from msvm_edu._solvers.interior.multiplier_space import MultiplierSpace
+from msvm_edu._solvers.interior.space import Space
 from msvm_edu._solvers.problem import Options, Problem, Solution, first_good
 from msvm_edu._solvers.program import Iterate, Program, plane
 
@@ -38,11 +40,11 @@ def solve(program: Program, options: Options) -> Solution:
 
     The error in the scores can be the square root of the gap, and ties are read from them.
     """
-    space = cheaper_space(program.problem)(program)
+    space = _cheaper_space(program.problem)(program.problem)
     point, n_iter = _follow_path(program, space, options)
     Q, m = plane(program.G.shape[1]), len(program.hinges.c)
     # The multipliers alone usually give the fit; at large C, the primal has more digits.
-    ends = [None, *([point.W @ Q] if space.is_primal else [])]
+    ends = [None, *([point.W @ Q] if isinstance(space, FeatureSpace) else [])]
     iterates = (Iterate(NAME, n_iter, point.alpha[:m], point.b @ Q, W) for W in ends)
     fits = (certify(program, iterate, options.tol) for iterate in iterates)
     return first_good(fits, lambda fit: fit.gap <= options.tol / 1000)
@@ -51,13 +53,21 @@ def solve(program: Program, options: Options) -> Solution:
 def seconds(problem: Problem) -> float:
     """Roughly what a solve takes: 25 iterations, at 25 billion operations a second."""
     slopes = len(problem.y) * problem.pieces * (problem.formula.k + 10)
-    return 25 * (cheaper_space(problem).cost(problem).flops / 25e9 + 40e-9 * slopes + 1e-3)
+    return 25 * (
+        _cheaper_space(problem).cost(problem).flops_if_hard / 25e9 + 40e-9 * slopes + 1e-3
+    )
 
 
 def bytes_needed(problem: Problem) -> float:
     n, k = len(problem.y), problem.formula.k
     slopes = n * (problem.pieces * (9 * k + 40) + k * k)
-    return cheaper_space(problem).cost(problem).bytes + 8 * slopes
+    return _cheaper_space(problem).cost(problem).bytes + 8 * slopes
+
+
+def _cheaper_space(problem: Problem) -> type[FeatureSpace | MultiplierSpace]:
+    # Features keep more digits, so they may cost a little more.
+    quick = FeatureSpace.cost(problem).flops < 2 * MultiplierSpace.cost(problem).flops + 1e7
+    return FeatureSpace if quick else MultiplierSpace
 
 
 def _follow_path(program: Program, space: Space, options: Options) -> tuple[_Point, int]:
@@ -126,20 +136,20 @@ class _Newton:
         curvature = Curvature(self.layout, alpha / z)
         solve = self.space.factor(curvature)
 
-        def step_to(target: np.ndarray, accurate: bool) -> _Point:
+        def step_to(target: np.ndarray, fine: bool) -> _Point:
             """Newton's step towards α z = target."""
             g = curvature.differences(self.pieces + target / alpha)
-            dW, db, y = solve(g, self.lag, self.imbalance, accurate)
+            dW, db, y = solve(g, self.lag, self.imbalance, fine)
             dalpha = curvature.spread(y)
             return _Point(dW, db, dalpha, (target - z * dalpha) / alpha - z)
 
         # The predictor aims at μ = 0. The further it gets, the lower the corrector aims.
-        predictor = step_to(np.zeros(len(z)), accurate=False)
+        predictor = step_to(np.zeros(len(z)), fine=False)
         t = min(1, _reach(point, predictor))
         mu = alpha @ z / len(z)
         predicted = (alpha + t * predictor.alpha) @ (z + t * predictor.z) / len(z)
         target = mu * (predicted / mu) ** 3 - t * predictor.alpha * predictor.z
-        corrector = step_to(target, accurate=True)
+        corrector = step_to(target, fine=True)
         return min(1, 0.995 * _reach(point, corrector)), corrector
 
 

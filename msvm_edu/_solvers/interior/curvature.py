@@ -51,6 +51,7 @@ class Curvature:
         self.rest[swapped] = layout.flat[self.owner[swapped]]
 
         self.d, self.d_pivot = d[self.rest], heaviest
+        self.total = heaviest + self.S @ self.d
         self.a = layout.slopes[self.rest] - layout.slopes[self.base]
 
     def differences(self, v: np.ndarray) -> np.ndarray:
@@ -68,10 +69,12 @@ class Curvature:
         """D y."""
         return y / self.d + (self.S @ y / self.d_pivot)[self.owner]
 
-    def divide(self, V: np.ndarray) -> np.ndarray:
-        """D⁻¹ V for a matrix V, by the Sherman–Morrison formula."""
-        d, total = self.d[:, None], (self.d_pivot + self.S @ self.d)[:, None]
-        return d * (V - (self.S @ (d * V) / total)[self.owner])
+    def divide(self, v: np.ndarray) -> np.ndarray:
+        """D⁻¹ v for a vector or a matrix, by the Sherman–Morrison formula."""
+        d, total = (
+            (self.d, self.total) if v.ndim == 1 else (self.d[:, None], self.total[:, None])
+        )
+        return d * (v - (self.S @ (d * v) / total)[self.owner])
 
     def along(self, Z: np.ndarray) -> np.ndarray:
         """a·Z_i for each piece, where i is its point."""
