@@ -102,7 +102,7 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
             starts = iter([data.merge(_read_scores(init_scores, len(X), data.classes))])
         solution = solve(problem, options, starts)
 
-        self._keep_fit(X, data, gram, origin, solution)
+        self._keep_fit(data, gram, origin, solution)
         self._keep_certificate(solution, problem.unit / self._factor)
 
     def class_scores(self, X: ArrayLike) -> np.ndarray:
@@ -115,7 +115,7 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
             beta = np.zeros((X.shape[1], len(self._b)))  # so that X need not be copied
             beta[self.support_] = self._beta
             return X @ beta + self._b
-        return self._kernel.expansion(X, self._support_vectors, self._beta) + self._b
+        return self._kernel.expansion(X, *self._expansion) + self._b
 
     def top_classes(self, X: ArrayLike, tol: float | None = None) -> np.ndarray:
         """Booleans of shape (n, k): the classes within `tol` of the top score.
@@ -176,12 +176,7 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         return Kernel(self.kernel, float(gamma), self.degree, float(self.coef0))
 
     def _keep_fit(
-        self,
-        X: np.ndarray,
-        data: TrainingSet,
-        gram: Gram,
-        origin: np.ndarray,
-        fit: Solution,
+        self, data: TrainingSet, gram: Gram, origin: np.ndarray, fit: Solution
     ) -> None:
         self.classes_ = data.classes
         self.support_, self._beta = data.split(fit.beta)
@@ -191,7 +186,8 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
             self._W = gram.X.T @ fit.beta
             intercept = fit.b - origin @ self._W
         elif self.kernel != "precomputed":
-            self._support_vectors = X[self.support_]
+            used = fit.beta.any(axis=1)  # each distinct point once, however often it came
+            self._expansion = data.X[used], fit.beta[used]
         self.dual_coef_ = self._beta.T[self._columns].copy()
         self.intercept_ = intercept[self._columns].copy()
 
@@ -204,6 +200,8 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
             print(f"J = {self.objective_:.9g}, gap {self.gap_:.1e}, {fit.n_iter} iterations")
         if not self.gap_ <= self.tol:
             more = "" if self.max_iter is None else " Or raise max_iter."
+            if self.kernel == "precomputed":
+                more += " Or compute the kernel matrix in float64, if it was rounded."
             if self.solver == "coordinate":
                 more += " Or use solver='auto', which changes solver when this one stalls."
             message = (

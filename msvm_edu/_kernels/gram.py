@@ -44,7 +44,7 @@ class Gram:
         n = len(self.X)
         if n <= _SAMPLE:
             return self.features.shape[1]
-        rank = _cholesky(self._sample(_SAMPLE)).shape[1]
+        rank = self._factor(self._sample(_SAMPLE)).shape[1]
         return n if rank > 0.9 * _SAMPLE else min(n, int(1.5 * rank))
 
     def rows(self, exp: Function = exp_in_place) -> Function:
@@ -76,10 +76,12 @@ class Gram:
             return self.X
         if n > _DENSE:
             return _greedy_cholesky(self.rows(), self.diagonal)
-        K = self.block(np.arange(n))
+        return self._factor(self.block(np.arange(n)))
+
+    def _factor(self, K: np.ndarray) -> np.ndarray:
         Phi = _cholesky(K)
         if not self.kernel.is_known_valid and _differ(K, Phi @ Phi.T, 1e-12):
-            Phi = _cholesky(K + _shortfall(K) * np.eye(n))
+            Phi = _cholesky(K + _shortfall(K) * np.eye(len(K)))
         return Phi
 
     def times(self, beta: np.ndarray) -> np.ndarray:

@@ -77,13 +77,16 @@ class Solution:
 
 
 def first_good(fits: Iterable[Solution], is_good: Callable[[Solution], bool]) -> Solution:
-    """The first fit that is good enough or, failing that, the one with the least gap."""
+    """The first fit that is good enough or, failing that, the best."""
+
+    def rank(fit: Solution) -> tuple[float, float]:
+        return min(fit.gap, 0.01), fit.objective  # large gaps say little about which is better
+
     best = None
     for fit in fits:
         if is_good(fit):
             return fit
-        if best is None or fit.gap < best.gap:
-            best = fit
+        best = fit if best is None else min(best, fit, key=rank)
     if best is None:
         raise SolverFailure("no feasible point of the dual")
     return best

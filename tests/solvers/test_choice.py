@@ -8,7 +8,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from common import SOLVERS, B, D, E, sample
+from common import SOLVERS, B, C, D, E, sample
 from sklearn.datasets import load_digits, load_wine
 from sklearn.exceptions import ConvergenceWarning
 
@@ -109,3 +109,14 @@ def test_prediction_runs_in_blocks():
     model, new = MulticategorySVC().fit(X[:600], y[:600]), np.tile(X, (10, 1))
     assert peak_bytes(model.predict, new) < len(new) * len(model.support_) * 8 / 4
     assert model.class_scores(new)[-5:] == pytest.approx(model.class_scores(X[-5:]), abs=1e-12)
+
+
+def test_coordinate_ascent_shows_the_same_ties():
+    rng = np.random.default_rng(0)
+    Z, labels = np.repeat(rng.normal(size=(200, 2)), 3, axis=0), np.tile([0, 1, 2], 200)
+    w = 20 * rng.dirichlet([4, 4, 4], 200).ravel()
+    first, second = (
+        MulticategorySVC(C, gamma=20, solver=solver).fit(Z, labels, w).top_classes(Z)
+        for solver in ("coordinate", "interior-point")
+    )
+    assert first.sum() > 700 and (first == second).all()

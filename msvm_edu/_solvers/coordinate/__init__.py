@@ -33,9 +33,10 @@ def solve(
     problem = program.problem
 
     def goal(J: float, penalty: float) -> float:
-        # At small C, h is a tiny part of J. Since J − J* ≥ ½‖h − h*‖², this goal still
-        # puts h within the share 10 √tol of its own size.
-        return min(options.tol, max(100 * options.tol * penalty / problem.size(J), 1e-14))
+        # At small C, h is a tiny part of J. Since J − J* ≥ ½‖h − h*‖², this puts h within the
+        # share 10 √tol of its own size. And ties need two more digits than the default tol.
+        tol = options.tol
+        return min(tol, max(min(100 * tol * penalty / problem.size(J), 1e4 * tol**2), 1e-14))
 
     def fits() -> Iterator[Solution]:
         ascent, progress, caution = _Ascent(program, near), _Progress(program), 1.0
