@@ -6,6 +6,7 @@ Vector Machines" (2007).
 
 from msvm_edu._formula.functions import exp, hinge, logsumexp, maximum, minimum, square
 from msvm_edu.losses._base import Loss
+from msvm_edu.losses._blends import Adversarial, Reinforced
 from msvm_edu.losses._convex import (
     Bounded,
     CrammerSinger,
@@ -17,6 +18,7 @@ from msvm_edu.losses._convex import (
 from msvm_edu.losses._truncated import Psi, Truncated
 
 __all__ = [
+    "Adversarial",
     "Bounded",
     "CrammerSinger",
     "LeeLinWahba",
@@ -24,6 +26,7 @@ __all__ = [
     "Loss",
     "Naive",
     "Psi",
+    "Reinforced",
     "Truncated",
     "WestonWatkins",
     "exp",

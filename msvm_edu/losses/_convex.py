@@ -1,7 +1,10 @@
 """The convex losses."""
 
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from msvm_edu._formula.functions import hinge, logsumexp, maximum
 from msvm_edu.losses._base import Loss
@@ -31,10 +34,39 @@ class LeeLinWahba(Loss):
     r"""Loss (b), of Lee, Lin and Wahba. It is Fisher consistent.
 
     .. math:: V(f, y) = \sum_{j \ne y} [1 + f_j]_+
+              \quad \text{or, with costs,} \quad \sum_j L_{yj} [1 + f_j]_+
+
+    Parameters
+    ----------
+    cost : array-like of shape (k, k), optional
+        The cost L ≥ 0 of each prediction, indexed [true, predicted], with the classes in
+        sorted order. The loss then aims at the prediction with the least expected cost, and
+        verdicts are judged against that.
     """
 
+    cost: Any = None
+
+    def __post_init__(self) -> None:
+        if self.cost is not None:
+            object.__setattr__(self, "cost", _read_cost(self.cost))
+
     def formula(self, f: Sequence[Any], y: int) -> Any:
-        return sum(hinge(1 + f_j) for f_j in rivals(f, y))
+        if self.cost is None:
+            return sum(hinge(1 + f_j) for f_j in rivals(f, y))
+        return sum(L * hinge(1 + f_j) for L, f_j in zip(self.cost_matrix(len(f))[y], f))
+
+    def cost_matrix(self, k: int) -> Any:
+        if self.cost is None:
+            return super().cost_matrix(k)
+        if len(self.cost) != k:
+            raise ValueError(
+                f"cost has {len(self.cost)} rows, but there are {k} classes. Give it the shape "
+                f"{(k, k)}, with a row and a column for each class, in sorted order."
+            )
+        return self.cost
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({'' if self.cost is None else f'cost={self.cost}'})"
 
 
 class WestonWatkins(Loss):
@@ -80,3 +112,15 @@ class Logistic(Loss):
 
     def formula(self, f: Sequence[Any], y: int) -> Any:
         return logsumexp(f) - f[y]
+
+
+def _read_cost(cost: Any) -> tuple[tuple[Any, ...], ...]:
+    L = np.asarray(cost, dtype=object)
+    is_square = L.ndim == 2 and L.shape[0] == L.shape[1] >= 2
+    if not (is_square and all(isinstance(x, Real) and 0 <= float(x) < np.inf for x in L.flat)):
+        raise ValueError(
+            "cost must be a square matrix of finite numbers ≥ 0, indexed [true, predicted], "
+            f"such as [[0, 1], [5, 0]], not {cost!r}. Adding a constant to a row changes no "
+            "best prediction, so that can remove a negative entry."
+        )
+    return tuple(map(tuple, L.tolist()))

@@ -33,6 +33,8 @@ _LOSSES: dict[type, tuple[str, str, Any]] = {
     losses.CrammerSinger: ("(d) Crammer–Singer", "#CC6677", "-"),
     losses.Bounded: ("(e) bounded", "#999933", "-."),
     losses.Psi: ("ψ", "#AA4499", "-."),
+    losses.Reinforced: ("reinforced", "#88CCEE", "-"),
+    losses.Adversarial: ("adversarial", "#DDCC77", "-"),
     losses.Logistic: ("logistic", "#117733", ":"),
 }
 _BINARY = {
@@ -86,6 +88,10 @@ def loss_style(loss: losses.Loss | str) -> dict[str, Any]:
         s = str(to_fraction(loss.s)).replace("-", "−")
         return {**base, "label": f"truncated {name}, s = {s}", "linestyle": "--"}
     label, colour, dashes = _LOSSES.get(type(loss), (repr(loss), INK, "-"))
+    if type(loss) is losses.Reinforced:
+        label += f", γ = {to_fraction(loss.gamma)}"
+    if type(loss) is losses.LeeLinWahba and loss.cost is not None:
+        label = "(b) with costs"
     return {"label": label, "color": colour, "linestyle": dashes}
 
 

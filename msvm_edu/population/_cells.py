@@ -4,10 +4,13 @@ The cells do not depend on p. The risk is affine on each, so its least value, an
 place where that is reached, can be read off their vertices and rays.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from operator import sub
+from typing import Any
 
 from msvm_edu._formula import Formula
 from msvm_edu._formula.table import Affine, Hinge, Table
@@ -29,7 +32,7 @@ class Cells:
 
 def cells(formula: Formula) -> Cells:
     """The cells of a piecewise-linear loss, which must be bounded below."""
-    return _cells(formula.tables, formula.floor)
+    return cut_into_cells(formula.tables, formula.floor)
 
 
 def check_classes(k: int) -> None:
@@ -46,13 +49,20 @@ def height(piece: Affine, g: Generator) -> Fraction:
     return dot(piece, g) / (g[0] or 1)
 
 
+def top_classes(f: Sequence[Any]) -> set[int]:
+    return {j for j, f_j in enumerate(f) if f_j == max(f)}
+
+
 @lru_cache(maxsize=64)
-def _cells(tables: tuple[Table, ...], floor: Fraction | None) -> Cells:
-    cones = list(_top_cones(len(tables), floor))
-    for hinge in dict.fromkeys(h for table in tables for h in table.plus + table.minus):
+def cut_into_cells(
+    tables: tuple[Table, ...], floor: Fraction | None, in_order: bool = False
+) -> Cells:
+    """The cells of the whole plane or, if `in_order`, of its part where f₁ ≥ f₂ ≥ …"""
+    cones = list(_top_cones(len(tables), floor, in_order))
+    for hinge in kinks(tables):
         cones = _split(cones, hinge)
     generators = dict.fromkeys(g for cone in cones for g in cone)
-    losses = {g: tuple(_loss_at(table, g) for table in tables) for g in generators}
+    losses = dict(zip(generators, zip(*(_losses(table, generators) for table in tables))))
     for g, slopes in losses.items():
         if g[0] == 0 and min(slopes) < 0:
             raise ValueError(
@@ -63,15 +73,24 @@ def _cells(tables: tuple[Table, ...], floor: Fraction | None) -> Cells:
     return Cells(cones, losses)
 
 
-def _top_cones(k: int, floor: Fraction | None) -> Iterator[Cone]:
+def kinks(tables: Sequence[Table]) -> list[Hinge]:
+    """The hinges of the tables, less those that are only multiples of another."""
+    hinges = dict.fromkeys(h for table in tables for h in table.plus + table.minus)
+    return list({whole(x for piece in h for x in piece): h for h in hinges}.values())
+
+
+def _top_cones(k: int, floor: Fraction | None, in_order: bool) -> Iterator[Cone]:
     """For each class, the allowed scores at which it is on top."""
     origin = (1, *[0] * k)
     if floor == 0:
         yield simplicial([origin])
         return
     lower = [(0, *(1 - k * (j == l) for j in range(k))) for l in range(k)]
-    for top in range(k):
-        cone = simplicial([origin, *(lower[l] for l in range(k) if l != top)])
+    fans = [[lower[l] for l in range(k) if l != top] for top in range(k)]
+    if in_order:  # each edge lifts the first m scores above the rest
+        fans = [[(0, *(k * (j < m) - m for j in range(k))) for m in range(1, k)]]
+    for edges in fans:
+        cone = simplicial([origin, *edges])
         if floor is not None:
             for l in range(k):
                 cone = cut(cone, whole([-floor, *(int(j == l) for j in range(k))]))
@@ -80,14 +99,15 @@ def _top_cones(k: int, floor: Fraction | None) -> Iterator[Cone]:
 
 def _split(cones: list[Cone], hinge: Hinge) -> list[Cone]:
     """Cut each cone into the parts where one piece of the hinge, or 0, is the highest."""
-    pieces = [(Fraction(0),) * len(hinge[0]), *hinge]
+    pieces = [(0,) * len(hinge[0]), *_in_whole_numbers(hinge)[0]]
     parts: dict[frozenset[Generator], Cone] = {}  # pieces may agree on the plane Σ f = 0
     for piece in pieces:
-        walls = [whole(a - b for a, b in zip(piece, other)) for other in pieces]
+        walls = [tuple(map(sub, piece, other)) for other in pieces if other != piece]
         for cone in cones:
-            for wall in filter(any, walls):
-                cone = cone and cut(cone, wall)
-            if cone:
+            for wall in walls:
+                if not (cone := cut(cone, wall)):
+                    break
+            else:
                 parts[frozenset(cone)] = cone
             if len(parts) > MAX_CELLS:
                 raise ValueError(
@@ -98,9 +118,18 @@ def _split(cones: list[Cone], hinge: Hinge) -> list[Cone]:
     return list(parts.values())
 
 
-def _loss_at(table: Table, g: Generator) -> Fraction:
-    plus, minus = (
-        sum(max([Fraction(0), *(height(piece, g) for piece in hinge)]) for hinge in hinges)
-        for hinges in (table.plus, table.minus)
-    )
-    return height(table.affine, g) + plus - minus
+def _losses(table: Table, generators: Collection[Generator]) -> list[Fraction]:
+    """V at each vertex, or its slope along each ray."""
+    totals, scale = [0] * len(generators), 1
+    terms = [(1, (table.affine,), []), *((1, h, [0]) for h in table.plus)]
+    for sign, hinge, flat in terms + [(-1, h, [0]) for h in table.minus]:
+        pieces, own = _in_whole_numbers(hinge, scale)
+        heights = (max([*flat, *(dot(piece, g) for piece in pieces)]) for g in generators)
+        totals, scale = [x * (own // scale) + sign * h for x, h in zip(totals, heights)], own
+    return [Fraction(x, scale * (g[0] or 1)) for x, g in zip(totals, generators)]
+
+
+def _in_whole_numbers(pieces: Sequence[Affine], scale: int = 1) -> tuple[list[Generator], int]:
+    """The pieces times a multiple of `scale`, and that multiple. Fractions are far slower."""
+    scale = math.lcm(scale, *(x.denominator for piece in pieces for x in piece))
+    return [tuple(int(x * scale) for x in piece) for piece in pieces], scale

@@ -19,9 +19,12 @@ def whole(x: Iterable[Fraction | int]) -> Generator:
     """The shortest vector of whole numbers that points the same way as x."""
     x = tuple(x)
     common = math.lcm(*(entry.denominator for entry in x))
-    numbers = [int(entry * common) for entry in x]
+    return _shortest([entry.numerator * (common // entry.denominator) for entry in x])
+
+
+def _shortest(numbers: list[int]) -> Generator:
     divisor = math.gcd(*numbers) or 1
-    return tuple(number // divisor for number in numbers)
+    return tuple([number // divisor for number in numbers])
 
 
 def simplicial(edges: Sequence[Iterable[Fraction | int]]) -> Cone:
@@ -46,10 +49,14 @@ def cut(cone: Cone, wall: Generator) -> Cone:
     for u in above:
         for v in below:
             shared = cone[u] & cone[v]
+            if (
+                shared.bit_count() < len(u) - 3
+            ):  # too few to span a face, and far quicker to see
+                continue
             # Two edges are neighbours if no third one lies on all the walls they share.
             if sum(walls & shared == shared for walls in cone.values()) == 2:
-                crossing = (height[u] * b - height[v] * a for a, b in zip(u, v))
-                part[whole(crossing)] = shared | bit
+                crossing = [height[u] * b - height[v] * a for a, b in zip(u, v)]
+                part[_shortest(crossing)] = shared | bit
     return part
 
 

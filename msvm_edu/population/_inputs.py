@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from numbers import Rational
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ class Vector(tuple[Any, ...]):
 
 
 def dot(u: Iterable[Any], v: Iterable[Any]) -> Any:
-    return sum(a * b for a, b in zip(u, v))
+    return sum(map(mul, u, v))
 
 
 def is_exact(x: Any) -> bool:

@@ -1,7 +1,7 @@
 """The whole set of minimisers of the conditional risk, and the verdict on it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -10,7 +10,7 @@ from msvm_edu._formula import Formula
 from msvm_edu._formula.table import Hinge
 from msvm_edu.losses import Loss
 from msvm_edu.losses._base import trace
-from msvm_edu.population._cells import cells, check_classes, height
+from msvm_edu.population._cells import cells, check_classes, height, top_classes
 from msvm_edu.population._cones import Cone, Generator, essential, spans
 from msvm_edu.population._inputs import (
     ROUNDING,
@@ -23,6 +23,13 @@ from msvm_edu.population._inputs import (
     read_scores,
 )
 from msvm_edu.population._risk import expected_loss, why_infeasible
+from msvm_edu.population._words import (
+    best_prediction,
+    class_names,
+    latex_number,
+    latex_vector,
+    why_inconsistent,
+)
 
 
 @dataclass(frozen=True)
@@ -36,11 +43,7 @@ class Polyhedron:
     rays: tuple[tuple[Any, ...], ...] = ()
 
     def __str__(self) -> str:
-        shape = {1: "the point", 2: "the segment between"}.get(
-            len(self.vertices), "the hull of"
-        )
-        text = f"{shape} {_listed(self.vertices)}"
-        return f"{text}, extended along {_listed(self.rays)}" if self.rays else text
+        return _described(self, _plain)
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,6 +70,7 @@ class Minimizers:
     exact: bool
     _formula: Formula = field(compare=False)
     _p: Vector = field(compare=False)
+    _reason: str = field(compare=False)
 
     def contains(self, f: Any) -> bool:
         """Whether f is a minimiser. Floats may miss the least risk by 1e-9."""
@@ -83,6 +87,19 @@ class Minimizers:
         verdict = "Consistent" if self.consistent else "Not consistent"
         where = "\n  and ".join(map(str, self.pieces))
         return f"Least risk {least}, at {where}.\n{verdict} at p = {self._p}."
+
+    def _repr_markdown_(self) -> str:
+        if not self.pieces:
+            return repr(self)
+        verdict = "Consistent" if self.consistent else "Not consistent"
+        where = "; and at ".join(
+            _described(p, lambda v: f"${latex_vector(v)}$") for p in self.pieces
+        )
+        return (
+            f"The least risk is ${latex_number(self.risk)}$, at {where}."
+            f"{'' if self.exact else ' This is numerical, and there may be other minimisers.'}"
+            f"\n\n**{verdict}** at $p = {latex_vector(self._p)}$: {self._reason}"
+        )
 
 
 def minimizers(loss: Loss, p: Any) -> Minimizers:
@@ -127,8 +144,12 @@ def exact_minimizers(formula: Formula, p: Vector, bayes: set[int]) -> Minimizers
     pieces = tuple(map(_polyhedron, _maximal(map(essential, faces.values()))))
 
     # Ties are walls of the cells, so any class that is ever on top is so at a vertex.
-    consistent = all(_top(g[1:]) <= bayes for g in vertices)
-    return Minimizers(least, pieces, consistent, True, formula, p)
+    wrong = sorted(g for g in vertices if not top_classes(g[1:]) <= bayes)
+    reason = f"{best_prediction(bayes)}, and no minimiser gives another class the top score."
+    if wrong:
+        (f,) = _polyhedron(wrong[:1]).vertices
+        reason = why_inconsistent(f, min(top_classes(f) - bayes), bayes)
+    return Minimizers(least, pieces, not wrong, True, formula, p, reason)
 
 
 def _numerical_minimizers(formula: Formula, p: Vector, bayes: set[int]) -> Minimizers:
@@ -136,14 +157,12 @@ def _numerical_minimizers(formula: Formula, p: Vector, bayes: set[int]) -> Minim
 
     least, f = least_risk(formula, p)
     if f is None:
-        return Minimizers(least, (), None, False, formula, p)
+        return Minimizers(least, (), None, False, formula, p, "")
     point = Polyhedron((tuple(f.tolist()),))
-    consistent = not any(can_top(formula, p, least, j) for j in set(range(len(p))) - bayes)
-    return Minimizers(least, (point,), consistent, False, formula, p)
-
-
-def _top(f: Generator) -> set[int]:
-    return {j for j, f_j in enumerate(f) if f_j == max(f)}
+    wrong = [j for j in range(len(p)) if j not in bayes and can_top(formula, p, least, j)]
+    other = class_names(wrong) if wrong else "no other class"
+    reason = f"{best_prediction(bayes)}, and {other} can have the top score at the least risk."
+    return Minimizers(least, (point,), not wrong, False, formula, p, reason)
 
 
 def _highest(hinge: Hinge, cone: Cone) -> int:
@@ -172,8 +191,15 @@ def _polyhedron(generators: list[Generator]) -> Polyhedron:
     return Polyhedron(tuple(sorted(vertices, reverse=True)), tuple(sorted(rays, reverse=True)))
 
 
-def _listed(vectors: tuple[tuple[Any, ...], ...]) -> str:
-    *rest, last = (
-        repr(v if isinstance(v, Vector) else tuple(round(x, 5) + 0 for x in v)) for v in vectors
-    )
-    return f"{', '.join(rest)} and {last}" if rest else last
+def _described(piece: Polyhedron, write: Callable[[Any], str]) -> str:
+    def listed(vectors: tuple[Any, ...]) -> str:
+        *rest, last = map(write, vectors)
+        return f"{', '.join(rest)} and {last}" if rest else last
+
+    shape = {1: "the point", 2: "the segment between"}.get(len(piece.vertices), "the hull of")
+    text = f"{shape} {listed(piece.vertices)}"
+    return f"{text}, extended along {listed(piece.rays)}" if piece.rays else text
+
+
+def _plain(v: tuple[Any, ...]) -> str:
+    return repr(v if isinstance(v, Vector) else tuple(round(x, 5) + 0 for x in v))

@@ -34,6 +34,10 @@ class Region:
     minimizers: Minimizers
     consistent: bool
 
+    def __repr__(self) -> str:
+        verdict = "Consistent" if self.consistent else "Not consistent"
+        return f"<{verdict} between {', '.join(map(repr, self.vertices))}>"
+
 
 def regions(loss: Loss) -> list[Region]:
     """Split the simplex of three classes by minimisers, and at the Bayes boundaries.
@@ -69,7 +73,8 @@ def regions(loss: Loss) -> list[Region]:
 def consistent_share(loss: Loss) -> Fraction:
     """The share of the area of the three-class simplex on which the loss is consistent.
 
-    A share of 1 does not prove consistency, since a loss can fail on a line.
+    A share of 1 does not prove consistency, since a loss can fail on a line. For that,
+    use `find_counterexample`.
 
     Examples
     --------

@@ -1,7 +1,9 @@
 """One explorer for each lesson. Call it as the last line of a notebook cell."""
 
 from msvm_edu.widgets._binary import bounds, kernels, margins, multipliers
+from msvm_edu.widgets._costs import costs
 from msvm_edu.widgets._dca import dca
+from msvm_edu.widgets._lab import lab
 from msvm_edu.widgets._machines import machines
 from msvm_edu.widgets._population import risk_surface, simplex, truncation
 from msvm_edu.widgets._scores import binary_risk, scores
@@ -9,8 +11,10 @@ from msvm_edu.widgets._scores import binary_risk, scores
 __all__ = [
     "binary_risk",
     "bounds",
+    "costs",
     "dca",
     "kernels",
+    "lab",
     "machines",
     "margins",
     "multipliers",

@@ -10,6 +10,7 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from msvm_edu.losses import Loss
+from msvm_edu.losses._base import trace
 from msvm_edu.plots import loss_style
 from msvm_edu.plots._style import STYLE, add_legend, to_png
 
@@ -66,8 +67,18 @@ def menu(label: str, options: Mapping[str, Any], start: int = 0) -> Any:
     return ipw.Dropdown(options=list(options.items()), index=start, **_labelled(label))
 
 
-def loss_menu(losses: Iterable[Loss], start: int = 0) -> Any:
-    return menu("loss", {loss_style(loss)["label"]: loss for loss in losses}, start)
+def loss_menu(losses: Iterable[Loss], start: int = 0, own: Loss | None = None) -> Any:
+    """A menu of losses. A learner's `own` is added to them, and chosen."""
+    options = {loss_style(loss)["label"]: loss for loss in [*losses, *own_loss(own)]}
+    return menu("loss", options, start if own is None else list(options.values()).index(own))
+
+
+def own_loss(loss: Loss | None) -> list[Loss]:
+    """The learner's loss, if there is one, after checking that it works for three classes."""
+    if loss is None:
+        return []
+    trace(loss, 3)
+    return [loss]
 
 
 def c_slider(start: float = 1) -> Any:

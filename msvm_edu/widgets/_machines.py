@@ -15,8 +15,8 @@ HINGE_LOSSES = (
 )
 
 
-def machines() -> Explorer:
-    """Lesson 06: the four machines (a) to (d) on three clouds."""
+def machines(loss: losses.Loss | None = None) -> Explorer:
+    """Lesson 06: the four machines (a) to (d) on three clouds. Your `loss` joins them."""
     data = datasets.blobs()
     X, y = data
 
@@ -40,7 +40,7 @@ def machines() -> Explorer:
     return Explorer(
         draw,
         "Three clouds with a machine's regions, and the same points in the plane of scores.",
-        loss=loss_menu(HINGE_LOSSES, start=1),
+        loss=loss_menu(HINGE_LOSSES, start=1, own=loss),
         kernel=menu("kernel", {"linear": "linear", "Gaussian (rbf)": "rbf"}),
         C=c_slider(),
     )

@@ -9,42 +9,45 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from msvm_edu import losses, plots, population
+from msvm_edu.losses._base import trace
 from msvm_edu.plots._style import HIGHLIGHT, INK, TIE
-from msvm_edu.widgets._explorer import Explorer, loss_menu, number, slider
+from msvm_edu.widgets._explorer import Explorer, loss_menu, number, own_loss, slider
 from msvm_edu.widgets._machines import HINGE_LOSSES
 
-_NO_LABELS = "There are no labels at this point. Raise one of the counts."
+NO_LABELS = "There are no labels at this point. Raise one of the counts."
 
 
-def risk_surface() -> Explorer:
-    """Lesson 07: the risks of (a) and (b), and their minimisers, as p moves."""
+def risk_surface(loss: losses.Loss | None = None) -> Explorer:
+    """Lesson 07: the risks of (a), or of your `loss`, and of (b), as p moves."""
+    pair = [*own_loss(loss), HINGE_LOSSES[0]][0], HINGE_LOSSES[1]
+    first = "Loss (a)" if loss is None else "Your loss"
 
     def draw(fig: Figure, **counts: int) -> str:
-        if not (p := _shares(counts)):
-            return _NO_LABELS
+        if not (p := shares(counts)):
+            return NO_LABELS
         left, *others = fig.subplots(1, 3)
         plots.simplex(p, ax=left)
-        for ax, loss in zip(others, HINGE_LOSSES):
+        for ax, loss in zip(others, pair):
             plots.risk_surface(loss, p, limit=2.8, ax=ax)
-        a, b = (population.minimizers(loss, p) for loss in HINGE_LOSSES[:2])
-        return f"Loss (a): {a} Loss (b): {b}"
+        a, b = (population.minimizers(loss, p) for loss in pair)
+        return f"{first}: {a} Loss (b): {b}"
 
     return Explorer(
         draw,
         "A point p in the simplex, and the risk surfaces of losses (a) and (b) there.",
         height=3.6,
-        **_count_sliders(10, 6, 4),
+        **count_sliders(10, 6, 4),
     )
 
 
-def simplex() -> Explorer:
-    """Lesson 08: the map of the simplex, linked to the risk surface at one p."""
+def simplex(loss: losses.Loss | None = None) -> Explorer:
+    """Lesson 08: the map of the simplex, linked to the risk at one p. Add your own `loss`."""
 
     def draw(fig: Figure, loss: losses.Loss, **counts: int) -> str:
-        if not (p := _shares(counts)):
-            return _NO_LABELS
+        if not (p := shares(counts)):
+            return NO_LABELS
         left, right = fig.subplots(1, 2)
-        plots.simplex_map(loss, p, ax=left)
+        draw_map(loss, p, left)
         reach = 1.6 if loss in HINGE_LOSSES[2:] else 2.8
         plots.risk_surface(loss, p, limit=reach, ax=right).set_title("risk at the star")
         return str(population.minimizers(loss, p))
@@ -52,8 +55,8 @@ def simplex() -> Explorer:
     return Explorer(
         draw,
         "The simplex map of a loss with a star at p, and the risk surface at that p.",
-        loss=loss_menu(HINGE_LOSSES, start=2),
-        **_count_sliders(8, 7, 5),
+        loss=loss_menu(HINGE_LOSSES, start=2, own=loss),
+        **count_sliders(8, 7, 5),
     )
 
 
@@ -83,6 +86,14 @@ def truncation() -> Explorer:
     )
 
 
+def draw_map(loss: losses.Loss, p: Any, ax: Axes) -> None:
+    """The map of the simplex or, for a smooth loss, the empty triangle."""
+    if trace(loss, 3).is_piecewise_linear:
+        plots.simplex_map(loss, p, ax=ax)
+    else:
+        plots.simplex(p, ax=ax).set_title("a smooth loss has no exact map")
+
+
 def _draw_threshold(ax: Axes, s: Fraction, k: int) -> None:
     grid = np.append(np.linspace(-1.5, 0, 301), float(s))
     need = np.minimum(0.5, -grid / (1 - grid))
@@ -94,7 +105,7 @@ def _draw_threshold(ax: Axes, s: Fraction, k: int) -> None:
     ax.set_title(f"{k} classes")
 
 
-def _count_sliders(*counts: int) -> dict[str, Any]:
+def count_sliders(*counts: int) -> dict[str, Any]:
     """p is set through counts of labels, so that every setting is an exact probability."""
     return {
         f"n{j}": slider(f"labels of class {j}", range(21), count)
@@ -102,6 +113,6 @@ def _count_sliders(*counts: int) -> dict[str, Any]:
     }
 
 
-def _shares(counts: dict[str, int]) -> Sequence[Any]:
+def shares(counts: dict[str, int]) -> Sequence[Any]:
     total = sum(counts.values())
     return [Fraction(count, total) for count in counts.values() if total]

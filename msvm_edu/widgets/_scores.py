@@ -10,7 +10,7 @@ from msvm_edu import losses, plots
 from msvm_edu.plots._style import HIGHLIGHT, INK
 from msvm_edu.population import minimizers
 from msvm_edu.population._inputs import Vector
-from msvm_edu.widgets._explorer import Explorer, menu, number, slider, steps
+from msvm_edu.widgets._explorer import Explorer, menu, number, own_loss, slider, steps
 from msvm_edu.widgets._machines import HINGE_LOSSES
 
 _REACH = 4  # how far the risk curves are drawn
@@ -44,21 +44,23 @@ def binary_risk() -> Explorer:
     )
 
 
-def scores() -> Explorer:
-    """Lesson 05: one score vector in the plane, priced by the losses (a) to (d)."""
+def scores(loss: losses.Loss | None = None) -> Explorer:
+    """Lesson 05: one score vector in the plane, priced by (a) to (d), and by your `loss`."""
+    shown = [*HINGE_LOSSES, *own_loss(loss)]
+    names = "(a) to (d)" if loss is None else "(a) to (d) and your loss"
     stops = [Fraction(i, 4) for i in range(-6, 7)]
 
     def draw(fig: Figure, f1: Fraction, f2: Fraction, y: int) -> str:
         f = Vector((f1, f2, -f1 - f2))
-        for ax, loss in zip(fig.subplots(1, 4), HINGE_LOSSES):
+        for ax, loss in zip(fig.subplots(1, len(shown)), shown):
             plots.loss_surface(loss, y, limit=3.2, ax=ax)
             a, b = plots.to_plane(f)
             ax.plot(a, b, "*", color=INK, mec="white", ms=15, zorder=5, label="your scores")
             ax.set_xlabel(f"$V$ = {number(loss(f, y))}")
         top = [str(j + 1) for j in range(3) if f[j] == max(f)]
         winner = f"classes {' and '.join(top)} tie" if top[1:] else f"class {top[0]} is on top"
-        costs = ", ".join(number(loss(f, y)) for loss in HINGE_LOSSES)
-        return f"At f = {f}, {winner}. For true class {y + 1}, (a) to (d) charge {costs}."
+        costs = ", ".join(number(loss(f, y)) for loss in shown)
+        return f"At f = {f}, {winner}. For true class {y + 1}, {names} charge {costs}."
 
     return Explorer(
         draw,

@@ -1,6 +1,8 @@
 import pytest
+from common import own
 
 from msvm_edu import widgets
+from msvm_edu.losses import exp, hinge, minimum, square
 from msvm_edu.widgets._explorer import Explorer, slider
 
 
@@ -51,3 +53,25 @@ def test_one_output_carries_the_widget_and_a_still_picture():
     data, metadata = widgets.simplex()._repr_mimebundle_()
     assert {"application/vnd.jupyter.widget-view+json", "image/png"} < set(data)
     assert metadata["image/png"]["alt"]
+
+
+@pytest.mark.parametrize("name", ["scores", "machines", "risk_surface", "simplex", "lab"])
+@pytest.mark.parametrize(
+    "loss",
+    [
+        own(lambda f, y: (1 + y) * minimum(hinge(2 - f[y]), 3), floor=lambda self, k: -2),
+        own(lambda f, y: square(hinge(1 - f[y])) + exp(-f[y])),
+    ],
+)
+def test_a_learners_loss_in_an_explorer(name, loss):
+    explorer = getattr(widgets, name)
+    assert view(explorer(loss)) != view(explorer())
+    with pytest.raises(ValueError, match="must be an instance"):
+        explorer(type(loss))
+
+
+def test_the_lab_gives_a_verdict_for_each_k():
+    lab = widgets.lab(own(lambda f, y: hinge(1 - f[y])))
+    assert "3 classes it is not" in lab.readout.value
+    lab.controls["k"].value = 2
+    assert "2 classes it is Fisher consistent" in lab.readout.value
