@@ -9,7 +9,7 @@ import numpy as np
 from common import A, B, C, D, own
 
 from msvm_edu import BinarySVC, MulticategorySVC
-from msvm_edu.losses import Bounded, Truncated
+from msvm_edu.losses import Adversarial, Bounded, Truncated, hinge
 from msvm_edu.population import minimizers
 
 
@@ -310,5 +310,55 @@ ANSWERS = {
         (Edit(" - cp.sum(cp.multiply(sigma, new))", ""), "subtract the tangent"),
         (Edit("cp.sum_squares(W) / 2", "cp.sum_squares(W)"), "factor ½"),
         (Edit(" - cp.sum(cp.multiply(sigma", " + cp.sum(cp.multiply(sigma"), "not the optimum"),
+    ),
+    "12.1": (
+        (np.array([25, 14, 28]) / 10, (-1, 2, -1), Fr(21, 5)),
+        (([1.6, 1.7, 4.6], [2, -1, -1], 4.8), "down a column"),
+        (([2.5, 1.4, 2.8], [2, -1, -1], 7.5), "lower risk"),
+        (([2.5, 1.4, 2.8], [-1, 2, -1], 1.4), "not the risk of the loss"),
+    ),
+    "12.2": (
+        ([Fr(2, 3), -1, Fr(2, 3), -1, Fr(2, 3)], Fr(10, 3)),
+        (([1.5, 1.5, -1, -1, -1], 2.5), "Too few rivals"),
+        (([0] * 5, 4), "lower loss"),
+    ),
+    "12.3": (
+        Edit("c[f == f.max()].max()", "max(c_j for c_j, f_j in zip(c, f) if f_j >= max(f))"),
+        (Edit("c[f == f.max()].max()", "c[f.argmax()]"), "dearest"),
+        (Edit("p @ L", "L @ p"), "down a column"),
+        (Edit("len(p) * c.min()", "c.min()"), "not the least cost"),
+    ),
+    "12.4": (
+        [Fr(1, 10), Fr(1, 2), Fr(2, 5)],
+        ([0.9, 0.05, 0.05], "picks the cheapest"),
+        ([0.4, 0.2, 0.4], "weighted loss ties"),
+        ([0.5, 0.5, 0], "share the least cost"),
+    ),
+    "15.1": (
+        np.array([9, 3, 27, 5]) / 8,
+        ([3 / 4, 0, 3, 1 / 4], "best single one"),
+        ([11 / 8] * 4, "Subtract the score"),
+    ),
+    "15.2": (
+        (np.array([2.0, 2, -4]), 1.275),
+        (([-1, 2, -1], 1.5), "lower risk"),
+        (([2, 2, -4], 25.5), "not by counts"),
+    ),
+    "15.3": (
+        lambda F, y: [
+            max((sum(sorted(f)[-m:]) - 1) / m + 1 for m in range(1, len(f) + 1)) - f[j]
+            for f, j in zip(F, y)
+        ],
+        (Edit(" - F[np.arange(n), y]", ""), "Subtract the score"),
+        (Edit("-np.sort(-F, axis=1)", "F"), "not the adversarial"),
+        (Adversarial(), "at most 10 classes"),
+    ),
+    "15.4": (
+        own(lambda f, y: sum(hinge(f_j - 1) for f_j in f) - f[y], floor=lambda self, k: -1),
+        (B, "still consistent"),
+        (D, "three classes it fails"),
+        (Truncated(D, -0.5), "convex"),
+        (own(lambda f, y: max(f)), "Write maximum"),
+        (type(B), "an instance"),
     ),
 }
