@@ -14,6 +14,7 @@ dependencies:
   - pandas
   - scikit-learn
   - scipy
+  - tqdm
   - pip
   - pip:
       - -e .

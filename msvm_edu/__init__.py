@@ -8,22 +8,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from msvm_edu import datasets, losses, plots, population, widgets
+    from msvm_edu import datasets, experiments, losses, plots, population, widgets
     from msvm_edu._checks import check
-    from msvm_edu._estimators import BinarySVC, MulticategorySVC
+    from msvm_edu._estimators import BinarySVC, ImportVectorSVC, MulticategorySVC
 
 __version__ = "0.1.0"
 __all__ = [
     "BinarySVC",
+    "ImportVectorSVC",
     "MulticategorySVC",
     "check",
     "datasets",
+    "experiments",
     "losses",
     "plots",
     "population",
     "widgets",
 ]
-_HOMES = {"BinarySVC": "_estimators", "MulticategorySVC": "_estimators", "check": "_checks"}
+_HOMES = {"check": "_checks"} | {name: "_estimators" for name in __all__ if "SVC" in name}
 
 
 def __getattr__(name: str) -> Any:

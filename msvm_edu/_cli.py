@@ -1,6 +1,7 @@
 """The ``msvm-edu`` command."""
 
 import argparse
+import io
 import os
 import shutil
 import sys
@@ -21,14 +22,22 @@ def main(argv: Sequence[str] | None = None) -> None:
     if argv[:1] == ["lab"] and not {"-h", "--help"} & set(argv):
         first = next((i for i, word in enumerate(argv) if word.startswith("-")), len(argv))
         argv, options = argv[:first], argv[first:]
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack a dash or a Greek letter
+        sys.stdout.reconfigure(errors="replace")
     args = _parser().parse_args(argv)
     try:
         if args.command == "init":
             init(args.dir, args.solutions)
+        elif args.command == "compare":
+            from msvm_edu._compare import compare_file  # slow, and only needed here
+
+            compare_file(args.file, args.target, args.out, args.kernel)
         else:
             lab(args.dir, options)
     except OSError as error:
         sys.exit(f"msvm-edu: {error}. Choose a folder that you can write to.")
+    except ValueError as error:
+        sys.exit(f"msvm-edu: {error}")
 
 
 def init(folder: Path, solutions: bool = False) -> None:
@@ -96,4 +105,17 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser("init", help=text, description=text)
     command.add_argument("dir", metavar="DIR", type=Path)
     command.add_argument("--solutions", action="store_true", help="copy the solutions too")
+
+    text = "compare the losses (a) to (e) on a CSV file, by nested cross-validation"
+    command = commands.add_parser("compare", help=text, description=text)
+    command.add_argument(
+        "file", metavar="FILE", type=Path, help="numbers, and one column of labels"
+    )
+    command.add_argument(
+        "--target", metavar="COLUMN", help="the labels' column (default: the last)"
+    )
+    command.add_argument(
+        "--out", metavar="DIR", type=Path, help="save the tables and a figure here"
+    )
+    command.add_argument("--kernel", choices=["rbf", "linear"], default="rbf")
     return parser

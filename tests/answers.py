@@ -7,6 +7,8 @@ from fractions import Fraction as Fr
 
 import numpy as np
 from common import A, B, C, D, own
+from scipy.spatial.distance import pdist
+from scipy.stats import binom
 
 from msvm_edu import BinarySVC, MulticategorySVC
 from msvm_edu.losses import Adversarial, Bounded, Truncated, hinge
@@ -327,12 +329,55 @@ ANSWERS = {
         (Edit("c[f == f.max()].max()", "c[f.argmax()]"), "dearest"),
         (Edit("p @ L", "L @ p"), "down a column"),
         (Edit("len(p) * c.min()", "c.min()"), "not the least cost"),
+        (Edit("c @ np.max", "(c - p * L.diagonal()) @ np.max"), "excess risk, is wrong"),
     ),
     "12.4": (
         [Fr(1, 10), Fr(1, 2), Fr(2, 5)],
         ([0.9, 0.05, 0.05], "picks the cheapest"),
         ([0.4, 0.2, 0.4], "weighted loss ties"),
         ([0.5, 0.5, 0], "share the least cost"),
+    ),
+    "13.1": (
+        np.array([6, 13, 18]) / 30,
+        ([0.2, 0.6, 0.6], "not always a mistake"),
+        ([0.2, 13 / 30, 0.4], "among wrong classes"),
+    ),
+    "13.2": (
+        (Fr(1, 32), np.array([1, 4, -4, -1]) / 8),
+        ((1, [1 / 8, 1 / 2, -1 / 2, -1 / 8]), "That is C n"),
+        ((1 / 8, [1 / 8, 1 / 2, -1 / 2, -1 / 8]), "factor k"),
+        ((1 / 32, [1, 4, -4, -1]), "differ by 1"),
+    ),
+    "13.3": (
+        lambda inner, test: np.take_along_axis(test, inner.argmin(1)[:, None], 1).mean(),
+        (lambda inner, test: test.min(axis=1).mean(), "looked at the test"),
+        (lambda inner, test: inner.min(axis=1).mean(), "too hopeful"),
+        (Edit("inner.argmin(axis=1)", "inner.mean(axis=0).argmin()"), "its own C"),
+    ),
+    "13.4": (
+        lambda u, v: min(1, 2 * binom.cdf(min(sum(u > v), sum(v > u)), sum(u != v), 0.5)),
+        (Edit("/ 2**m", "/ 2 ** (m + 1)"), "both directions"),
+        (lambda u, v: 2 * binom.cdf(min(sum(u > v), sum(v > u)), sum(u != v), 0.5), "between"),
+    ),
+    "14.1": (
+        (Fr(2101, 625), 0.6**5),
+        ((1024 / 625, 0.6**5), "rows left out"),
+        ((2101 / 625, 0.8**10), "not independent"),
+    ),
+    "14.2": (np.array([32, 9, 16]) / 2, ([64, 9, 16], "norm 1"), ([32, 9, 16], "factor ½")),
+    "14.3": (
+        lambda selected: 1 - pdist(selected, "jaccard").mean(),
+        (
+            Edit("combinations(selected, 2)", "[(u, v) for u in selected for v in selected]"),
+            "itself",
+        ),
+        (lambda selected: 1 - pdist(selected, "hamming").mean(), "neither row"),
+        (Edit("else 1", "else 0"), "not the mean overlap"),
+    ),
+    "14.4": (
+        lambda K, beta, S: np.linalg.inv(K[S][:, S]) @ (K @ beta)[S],
+        (lambda K, beta, S: beta[S], "make up for"),
+        (lambda K, beta, S: np.linalg.pinv(K[:, S]) @ K @ beta, "kernel's norm"),
     ),
     "15.1": (
         np.array([9, 3, 27, 5]) / 8,
@@ -351,6 +396,7 @@ ANSWERS = {
         ],
         (Edit(" - F[np.arange(n), y]", ""), "Subtract the score"),
         (Edit("-np.sort(-F, axis=1)", "F"), "not the adversarial"),
+        (Edit("/ size, axis=1)", "/ size - 9 * (size > 20), axis=1)"), "not the adversarial"),
         (Adversarial(), "at most 10 classes"),
     ),
     "15.4": (

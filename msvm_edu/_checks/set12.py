@@ -50,7 +50,7 @@ def further_behind(answer: Any, k: int, m: int) -> None:
 def _points_with_costs(rng: Generator) -> Iterator[tuple[Any, ...]]:
     for k in [3] * 12 + [2, 4, 5]:
         f = rng.integers(-2, 3, k) / 2  # few values, so that ties are common
-        L = rng.integers(1, 6, (k, k)) * (1 - np.eye(k))
+        L = rng.integers(1, 6, (k, k)) * (1 - np.eye(k) * (k <= 3))
         yield _cases.probabilities(rng, k, 10, 1)[0], f - f.mean(), L
 
 
@@ -60,9 +60,16 @@ def both_regrets(result: Any, p: ndarray, f: ndarray, L: ndarray) -> None:
     top, c, rows = f == f.max(), p @ L, L @ p
     slips = {
         "At a tie, take the dearest of the top classes.": c[f.argmax()] - c.min(),
+        "At a tie, take the dearest class, not the cheapest.": c[top].min() - c.min(),
         _TRANSPOSED: rows[top].max() - rows.min(),
     }
-    match(excess_cost, c[top].max() - c.min(), "The excess cost is wrong.", slips)
+    match(
+        excess_cost,
+        c[top].max() - c.min(),
+        "The first part, the excess cost, is wrong.",
+        slips,
+        of="excess cost",
+    )
     R = risk_of(LeeLinWahba(L), p, f)
     slips = {
         "Subtract the least risk.": R,
@@ -71,7 +78,7 @@ def both_regrets(result: Any, p: ndarray, f: ndarray, L: ndarray) -> None:
     match(
         excess_risk,
         R - float(minimizers(LeeLinWahba(L), p).risk),
-        "The excess risk is wrong.",
+        "The second part, the excess risk, is wrong.",
         slips,
     )
 

@@ -29,7 +29,12 @@ def _match_adversarial(came: ndarray, F: ndarray, y: ndarray) -> None:
     slips = {
         "Subtract the score of the true class.": phi,
         "A set of several classes can beat the best single one.": F.max(axis=1) - f_y,
-        "The set of all the classes need not be the best.": F.mean(axis=1) + 1 - 1 / k - f_y,
+        "The set of all the classes need not be best; try the highest scores first.": F.mean(
+            axis=1
+        )
+        + 1
+        - 1 / k
+        - f_y,
     }
     match(came, phi - f_y, "That is not the adversarial loss.", slips)
 
@@ -46,8 +51,8 @@ def too_much_reinforcement(answer: Any, counts: ndarray, gamma: float) -> None:
 
 def _up_to_thirty_classes(rng: Generator) -> Iterator[tuple[ndarray, ndarray]]:
     yield from _cases.scores(rng)
-    for k in 8, 30:
-        F = rng.normal(0, 0.3, (2, k)).round(2)
+    for k, spread in (8, 0.3), (30, 0.3), (30, 0.01):  # level scores make large sets best
+        F = rng.normal(0, spread, (2, k)).round(3)
         yield F - F.mean(axis=1, keepdims=True), rng.integers(k, size=2)
 
 
@@ -66,7 +71,10 @@ def right_for_three(answer: Any) -> None:
     except Exception as error:  # a learner's formula can raise anything
         raise Wrong(f"The loss has no verdict. {type(error).__name__}: {error}") from None
     for k in 3, 4:
-        require(not trace(answer, k).has_concave_part, "The loss must be visibly convex.")
+        require(
+            not trace(answer, k).has_concave_part,
+            "The loss must be convex: use no minimum, and subtract no hinge.",
+        )
         require(answer.cost_matrix(k) == 1 - np.eye(k), "Keep the usual 0–1 costs.")
     require(three is None, f"With three classes it fails, at p = {three}.")
     require(four is not None, "With four classes it is still consistent.")

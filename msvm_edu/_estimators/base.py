@@ -78,32 +78,42 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
 
     def _fit(self, X: Any, y: Any, sample_weight: Any, init_scores: Any) -> None:
         check_settings(self)
-        loss, start_losses = self._read_loss(self.loss, "loss"), self._read_init()
+        loss = self._read_loss(self.loss, "loss")
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
         check_classification_targets(y)
         X, w = _dense(X), row_weights(np.asarray(y), sample_weight, self.class_weight)
         self._check_target(np.asarray(y), w)
         data = training_set(X, np.asarray(y), w, self.kernel == "precomputed")
 
-        # With an intercept, moving the origin changes nothing, and centring saves digits.
-        origin = np.zeros(data.X.shape[1])
-        if self.kernel == "linear" and self.fit_intercept:
-            origin = np.average(data.X, axis=0, weights=data.w)
+        origin = self._choose_origin(data)
         gram = Gram(self._make_kernel(data), data.X - origin)
         gram.check()
         C = self._factor * float(self.C) * data.w
         formula = trace(loss, len(data.classes))
         problem = Problem(gram, data.y, C, formula, self.fit_intercept, self._factor)
-        options = Options(
-            self.solver, self.tol, self.max_iter, self.max_dca_steps, bool(self.verbose)
-        )
-        starts = _starts(problem, start_losses, options)
-        if init_scores is not None:
-            starts = iter([data.merge(_read_scores(init_scores, len(X), data.classes))])
-        solution = solve(problem, options, starts)
+        solution = self._solve(problem, data, len(X), init_scores)
 
         self._keep_fit(data, gram, origin, solution)
         self._keep_certificate(solution, problem.unit / self._factor)
+
+    def _choose_origin(self, data: TrainingSet) -> np.ndarray:
+        """With an intercept, moving the origin changes nothing, and centring saves digits."""
+        if self.kernel == "linear" and self.fit_intercept:
+            return np.average(data.X, axis=0, weights=data.w)
+        return np.zeros(data.X.shape[1])
+
+    def _solve(self, problem: Problem, data: TrainingSet, n: int, init_scores: Any) -> Solution:
+        options = Options(
+            self.solver, self.tol, self.max_iter, self.max_dca_steps, bool(self.verbose)
+        )
+        starts = _starts(problem, self._read_init(), options)
+        if init_scores is not None:
+            starts = iter([data.merge(_read_scores(init_scores, n, data.classes))])
+        return solve(problem, options, starts)
+
+    def _split(self, data: TrainingSet, beta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The user's rows that are support vectors, and their coefficients."""
+        return data.split(beta)
 
     def class_scores(self, X: ArrayLike) -> np.ndarray:
         """The scores f(x), of shape (n, k). Each row sums to zero."""
@@ -126,7 +136,7 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         F = self.class_scores(X)
         if tol is not None and not tol >= 0:
             raise ValueError(f"tol must be None or a number ≥ 0, not {tol!r}.")
-        return F.max(axis=1, keepdims=True) - F <= (_TIE * self._unit if tol is None else tol)
+        return F.max(axis=1, keepdims=True) - F <= (tie_tolerance(self) if tol is None else tol)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The label with the highest score. See `top_classes` for ties."""
@@ -179,7 +189,7 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         self, data: TrainingSet, gram: Gram, origin: np.ndarray, fit: Solution
     ) -> None:
         self.classes_ = data.classes
-        self.support_, self._beta = data.split(fit.beta)
+        self.support_, self._beta = self._split(data, fit.beta)
         self._kernel, self._origin, self._b = gram.kernel, origin, fit.b
         intercept = fit.b
         if self.kernel == "linear":
@@ -213,6 +223,11 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         if not fit.settled:
             message = f"J was still falling after max_dca_steps={self.max_dca_steps}. Raise it."
             warnings.warn(message, ConvergenceWarning, stacklevel=4)
+
+
+def tie_tolerance(model: BaseSVC) -> float:
+    """How close two scores of a fitted model must be, by default, to count as tied."""
+    return _TIE * model._unit
 
 
 def _starts(

@@ -44,12 +44,13 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "tol": (_is_positive, "a finite number > 0"),
     "max_iter": (lambda x: x is None or _is_count(x), "None or a whole number ≥ 1"),
     "max_dca_steps": (_is_count, "a whole number ≥ 1"),
+    "max_support": (_is_count, "a whole number ≥ 1"),
 }
 
 
 def check_settings(estimator: Any) -> None:
     """Raise a ValueError that names the first bad setting, and what it may be."""
+    settings = estimator.get_params(deep=False)
     for name, (is_valid, expected) in _RULES.items():
-        value = getattr(estimator, name)
-        if not is_valid(value):
+        if name in settings and not is_valid(value := settings[name]):
             raise ValueError(f"{name} must be {expected}, not {value!r}.")

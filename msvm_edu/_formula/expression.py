@@ -128,6 +128,7 @@ class Scores(tuple[Expr, ...]):
         )
 
     __mul__ = __rmul__ = __truediv__ = __sub__ = __rsub__ = __neg__ = _as_a_whole
+    __radd__ = _as_a_whole
 
 
 def symbols(k: int) -> Scores:

@@ -45,7 +45,7 @@ class Gram:
         if n <= _SAMPLE:
             return self.features.shape[1]
         rank = self._factor(self._sample(_SAMPLE)).shape[1]
-        return n if rank > 0.9 * _SAMPLE else min(n, int(1.5 * rank))
+        return n if rank > 0.9 * _SAMPLE else min(n, int(rank * (n / _SAMPLE) ** 0.1))
 
     def rows(self, exp: Function = exp_in_place) -> Function:
         """The function that computes the rows of K for some points."""

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from msvm_edu._solvers import choice, dca, smooth
 from msvm_edu._solvers.problem import Options, Problem, Solution
 from msvm_edu._solvers.program import convex_part
+from msvm_edu._threads import one_thread
 
 SOLVERS = ("auto", "interior-point", "coordinate", "primal", "dual")
-
-_thread_pools = cache(ThreadpoolController)
 
 
 def solve(problem: Problem, options: Options, starts: Iterable[np.ndarray] = ()) -> Solution:
@@ -25,9 +23,7 @@ def solve(problem: Problem, options: Options, starts: Iterable[np.ndarray] = ())
             "square, exp or logsumexp. Use solver='primal' or solver='auto'."
         )
     choice.check_size(problem, options.solver)
-    # NumPy and SciPy each bring their own threads, which get in each other's way: on two
-    # cores, small factorisations took 15 times as long. Threads also vary the last digits.
-    with _thread_pools().limit(limits=1, user_api="blas"):
+    with one_thread():
         if formula.has_concave_part:
             return dca.solve(problem, starts, partial(choice.solve, options=options), options)
         if formula.is_piecewise_linear:

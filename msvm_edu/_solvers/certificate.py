@@ -82,7 +82,7 @@ def _polish(
         F = h + b
         if floor is not None and t * F.min() < floor:
             t = float(floor) / F.min()  # towards f = 0, which obeys any floor
-        return t, t * b, t * t * penalty, t * t * penalty + loss(t * F)
+        return t, t * b, t * t * penalty, float(t * t * penalty + loss(t * F))
 
     best = scaled(1, b := b * problem.fit_intercept)
     # At large C, a margin that misses 1 by rounding is dear, and a slight stretch cures it.

@@ -65,7 +65,7 @@ def _attempts(program: Program, near: Solution | None, options: Options) -> Iter
 
     def too_long(seconds: float) -> bool:
         # Neither cost is known in advance. This rule never loses by much to the better one.
-        return seconds > 0.05 and seconds > interior_seconds() / 2
+        return seconds > 0.05 and seconds > interior_seconds() / 3
 
     small = len(problem.y) < NUMBA_ROWS
     if not small and (near is None or near.solver == "coordinate"):

@@ -33,7 +33,8 @@ def _imbalance(program: Program, alpha: np.ndarray) -> tuple[np.ndarray, float]:
     n, k = program.G.shape
     pull = (program.hinges.At @ alpha).reshape(n, k)
     residual = -plane(k) @ (np.ones(n) @ (program.G + pull))
-    rounding = 1e-14 * (np.abs(pull).sum() + np.abs(program.G).sum())
+    # The unit matters where the only feasible multipliers are 0, which rescaling never reaches.
+    rounding = 1e-14 * (np.abs(pull).sum() + np.abs(program.G).sum() + program.problem.unit)
     return residual, max(0, np.abs(residual).max() - rounding)
 
 

@@ -69,7 +69,7 @@ class Dataset:
         points. A tie in the model's ``top_classes(X, tol)`` counts as a uniform guess among
         the tied classes; a model without that method is judged by its `predict`.
         """
-        X, _ = self._law.draw(_TEST_POINTS, np.random.default_rng(_TEST_SEED))
+        X = fresh_points(self)
         if hasattr(model, "top_classes"):
             labels, top = model.classes_, model.top_classes(X, tol)
         else:
@@ -83,3 +83,8 @@ class Dataset:
         p = self._law.p(X)
         right = np.average(p[:, np.searchsorted(self.classes, labels)], axis=1, weights=top)
         return self.bayes_error + float(np.mean(p.max(axis=1) - right))
+
+
+def fresh_points(data: Dataset) -> np.ndarray:
+    """The points on which true errors are measured."""
+    return data._law.draw(_TEST_POINTS, np.random.default_rng(_TEST_SEED))[0]

@@ -116,10 +116,10 @@ def trace(loss: Loss, k: int) -> Formula:
             f"not {shape}."
         )
     floor = loss.floor(k)
-    if floor is not None and not floor <= 0:
+    if floor is not None and not (isinstance(floor, Real) and -np.inf < float(floor) <= 0):
         raise ValueError(
-            f"The floor of {loss!r} is {floor}, but scores that sum to zero cannot all be "
-            "positive. Return a number ≤ 0, or None."
+            f"The floor of {loss!r} is {floor}. Return None, or one finite number ≤ 0 for all "
+            "the classes: scores that sum to zero cannot all be positive."
         )
     return Formula(tuple(expressions), None if floor is None else to_fraction(floor))
 

@@ -9,11 +9,21 @@ from msvm_edu.plots._curves import loss_curves
 from msvm_edu.plots._data import decision_regions, margins, points
 from msvm_edu.plots._plane import loss_surface, risk_surface, score_plane, to_plane
 from msvm_edu.plots._simplex import simplex, simplex_map, to_simplex
+from msvm_edu.plots._studies import (
+    comparison,
+    label_noise,
+    learning_curves,
+    stability,
+    variable_selection,
+)
 from msvm_edu.plots._style import class_style, loss_style, show, use_style
 
 __all__ = [
     "class_style",
+    "comparison",
     "decision_regions",
+    "label_noise",
+    "learning_curves",
     "loss_curves",
     "loss_style",
     "loss_surface",
@@ -24,7 +34,9 @@ __all__ = [
     "show",
     "simplex",
     "simplex_map",
+    "stability",
     "to_plane",
     "to_simplex",
     "use_style",
+    "variable_selection",
 ]

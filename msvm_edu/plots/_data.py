@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
-from msvm_edu.plots._style import INK, TIE, axes, class_style, tint
+from msvm_edu.plots._style import INK, TIE, axes, class_style, plain, tint
 
 Limits = tuple[float, float, float, float]
 
@@ -36,7 +36,7 @@ def points(
             x1, x2 = X[np.asarray(support)].T
             ring: dict[str, Any] = {"s": 110, "fc": "none", "ec": INK, "lw": 0.8}
             ax.scatter(x1, x2, label="support vector", zorder=4, **ring)
-        ax.set(xlabel=_plain(names[0]), ylabel=_plain(names[1]))
+        ax.set(xlabel=plain(names[0]), ylabel=plain(names[1]))
         # Angles and distances are true, unless the two features differ too much in range.
         width, height = np.ptp(X, axis=0)
         if width <= 5 * height and height <= 5 * width:
@@ -154,11 +154,6 @@ def _support(model: Any, n: int) -> np.ndarray:
     return rows
 
 
-def _plain(label: Any) -> str:
-    """A user's text, which Matplotlib must not read as mathematics."""
-    return str(label).replace("$", r"\$")
-
-
 def _fill(ax: Axes, x1: np.ndarray, x2: np.ndarray, inside: np.ndarray, **style: Any) -> None:
     if inside.any():
         area = ax.contourf(x1, x2, inside, [0.5, 1.5])
@@ -182,7 +177,7 @@ def _names(classes: np.ndarray) -> list[str]:
         return ["$y = -1$", "$y = +1$"]
     if labels == list(range(len(labels))):
         return [f"class {j + 1} (y = {j})" for j in range(len(labels))]
-    return [_plain(label) for label in labels]
+    return [plain(label) for label in labels]
 
 
 def _two_columns(X: ArrayLike) -> np.ndarray:

@@ -1,8 +1,9 @@
 """One look for every figure: the colours of classes and losses, legends and alt text."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import cycle
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -12,7 +13,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 from msvm_edu import losses
-from msvm_edu._formula.exact import to_fraction
+from msvm_edu.losses._names import NAMES, label
 
 # Both palettes are safe for colour-blind readers: Okabe and Ito's for the classes, and
 # Paul Tol's muted one for the losses. Markers and dashes repeat what the colours say.
@@ -26,16 +27,16 @@ _CLASS_COLOURS = (
     "#000000",
 )
 _CLASS_MARKERS = "os^DvPX*"
-_LOSSES: dict[type, tuple[str, str, Any]] = {
-    losses.Naive: ("(a) naive", "#882255", "-"),
-    losses.LeeLinWahba: ("(b) Lee–Lin–Wahba", "#332288", "-"),
-    losses.WestonWatkins: ("(c) Weston–Watkins", "#44AA99", "-."),
-    losses.CrammerSinger: ("(d) Crammer–Singer", "#CC6677", "-"),
-    losses.Bounded: ("(e) bounded", "#999933", "-."),
-    losses.Psi: ("ψ", "#AA4499", "-."),
-    losses.Reinforced: ("reinforced", "#88CCEE", "-"),
-    losses.Adversarial: ("adversarial", "#DDCC77", "-"),
-    losses.Logistic: ("logistic", "#117733", ":"),
+_LOSSES: dict[type, tuple[str, str]] = {
+    losses.Naive: ("#882255", "-"),
+    losses.LeeLinWahba: ("#332288", "-"),
+    losses.WestonWatkins: ("#44AA99", "-."),
+    losses.CrammerSinger: ("#CC6677", "-"),
+    losses.Bounded: ("#999933", "-."),
+    losses.Psi: ("#AA4499", "-."),
+    losses.Reinforced: ("#88CCEE", "-"),
+    losses.Adversarial: ("#DDCC77", "-"),
+    losses.Logistic: ("#117733", ":"),
 }
 _BINARY = {
     "hinge": {"label": "hinge", "color": "#882255", "linestyle": "-"},
@@ -83,16 +84,27 @@ def loss_style(loss: losses.Loss | str) -> dict[str, Any]:
             raise ValueError(f"loss must be a Loss or one of {tuple(_BINARY)}, not {loss!r}.")
         return dict(_BINARY[loss])
     if isinstance(loss, losses.Truncated):
-        base = loss_style(loss.base)
-        name = base["label"].split()[0] if type(loss.base) in _LOSSES else base["label"]
-        s = str(to_fraction(loss.s)).replace("-", "−")
-        return {**base, "label": f"truncated {name}, s = {s}", "linestyle": "--"}
-    label, colour, dashes = _LOSSES.get(type(loss), (repr(loss), INK, "-"))
-    if type(loss) is losses.Reinforced:
-        label += f", γ = {to_fraction(loss.gamma)}"
-    if type(loss) is losses.LeeLinWahba and loss.cost is not None:
-        label = "(b) with costs"
-    return {"label": label, "color": colour, "linestyle": dashes}
+        return {**loss_style(loss.base), "label": label(loss), "linestyle": "--"}
+    colour, dashes = _LOSSES.get(type(loss), (INK, "-"))
+    return {"label": label(loss), "color": colour, "linestyle": dashes}
+
+
+def named_styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """Styles for the machines of a study. A name that is a loss's label gets its colour."""
+    others, styles = cycle([INK, "#999999", HIGHLIGHT, "#56B4E9"]), {}
+    for name, marker in zip(dict.fromkeys(names), cycle(_CLASS_MARKERS)):
+        word = name.removeprefix("truncated ").replace(",", " ").split(" ")[0]
+        known = [_LOSSES[kind] for kind in _LOSSES if NAMES[kind].split()[0] == word]
+        known += [(s["color"], s["linestyle"]) for s in _BINARY.values() if s["label"] == name]
+        colour, dashes = known[0] if known else (next(others), ":")
+        dashes = "--" if name.startswith("truncated") else dashes
+        styles[name] = {"color": colour, "linestyle": dashes, "marker": marker}
+    return styles
+
+
+def plain(text: Any) -> str:
+    """A user's text, kept from being read as mathematics."""
+    return str(text).replace("$", r"\$")
 
 
 def show(alt: str, fig: Figure | None = None) -> None:
@@ -114,8 +126,8 @@ def add_legend(fig: Figure) -> None:
         handles, labels = ax.get_legend_handles_labels()
         entries.update(zip(labels, handles))
     # The classes come first and in order, whichever panel happened to draw them.
-    order = sorted(entries, key=lambda label: label if "class " in label else "~")
-    handles = [entries[label] for label in order]
+    order = sorted(entries, key=lambda text: text if "class " in text else "~")
+    handles = [entries[text] for text in order]
     place: Any = "outside lower center" if fig.get_constrained_layout() else "lower center"
     for rows in range(1, len(order) + 1):
         legend = fig.legend(handles, order, loc=place, ncols=-(-len(order) // rows))

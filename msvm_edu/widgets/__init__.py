@@ -6,6 +6,7 @@ from msvm_edu.widgets._dca import dca
 from msvm_edu.widgets._lab import lab
 from msvm_edu.widgets._machines import machines
 from msvm_edu.widgets._population import risk_surface, simplex, truncation
+from msvm_edu.widgets._practice import import_points, sample_size
 from msvm_edu.widgets._scores import binary_risk, scores
 
 __all__ = [
@@ -13,12 +14,14 @@ __all__ = [
     "bounds",
     "costs",
     "dca",
+    "import_points",
     "kernels",
     "lab",
     "machines",
     "margins",
     "multipliers",
     "risk_surface",
+    "sample_size",
     "scores",
     "simplex",
     "truncation",

@@ -44,7 +44,8 @@ def lab(loss: losses.Loss | None = None) -> Explorer:
         plots.risk_surface(shown, p, limit=3.2, ax=middle).set_title("risk at the star")
         plots.decision_regions(fit(C), *data, ax=right).set_title("a fit to three clouds")
         return (
-            f"{verdict(k)} {population.minimizers(shown, p)} The fit's true error is "
+            f"{verdict(k)} {population.minimizers(shown, p)} Counting every mistake alike, "
+            f"the fit's true error is "
             f"{data.error(fit(C)):.1%}; the best possible is {data.bayes_error:.1%}."
         )
 

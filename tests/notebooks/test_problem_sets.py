@@ -26,7 +26,7 @@ def test_the_readme_counts_the_problems():
     programs = sum(callable(published(name)[0]) for name in CHECKED)
     text = " ".join((ROOT / "README.md").read_text("utf-8").split())
     assert f"{total} problems" in text and f"{len(CHECKED)} are checked" in text
-    assert total >= 55 and len(CHECKED) >= 33 and programs >= 15
+    assert total >= 75 and len(CHECKED) >= 45 and programs >= 15
 
 
 @each_set

@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import pairwise_kernels
 
 from msvm_edu import MulticategorySVC, datasets
-from msvm_edu.losses import maximum
+from msvm_edu.losses import LeeLinWahba, hinge, maximum, minimum
 
 
 def random_loss(rng, k):
@@ -98,3 +98,19 @@ def test_a_large_matrix_of_low_rank_is_factored_from_a_few_rows(loss):
         for solver in ("interior-point", "coordinate")
     )
     assert first.objective_ == pytest.approx(second.objective_, rel=1e-6)
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("C", [1e-4, 1, 1e3])
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize(
+    "loss",
+    [
+        LeeLinWahba([[0, 1, 0], [1, 0, 0], [1, 1, 0]]),
+        LeeLinWahba([[0, 0, 0], [1, 0, 0], [1, 0, 0]]),
+        own(lambda f, y: hinge(1 + minimum(f[j] for j in range(3) if j != y))),
+    ],
+)
+def test_a_loss_that_the_intercept_alone_brings_to_zero(loss, kernel, C, solver):
+    model = MulticategorySVC(loss, C=C, kernel=kernel, solver=solver).fit(*datasets.blobs(30))
+    assert model.objective_ == pytest.approx(0, abs=1e-6 * min(1, 30 * C))

@@ -1,0 +1,113 @@
+"""Name the machines of a study, and fit each with its own C."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone, is_classifier
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from msvm_edu._estimators import MulticategorySVC
+from msvm_edu._estimators.base import BaseSVC
+from msvm_edu.experiments._errors import observed_errors
+from msvm_edu.losses import Loss
+from msvm_edu.losses._names import label
+
+Machines = Loss | Iterable[Any] | Mapping[str, Any]
+Prices = float | Iterable[float] | None
+
+
+def named(machines: Any, kernel: str, scale: bool = False) -> dict[str, Any]:
+    """The machines as classifiers, by name; with `scale`, each after a StandardScaler."""
+    if not isinstance(machines, Mapping):
+        listed = (
+            list(machines)
+            if isinstance(machines, Iterable) and not hasattr(machines, "fit")
+            else [machines]
+        )
+        machines = {label(m) if isinstance(m, Loss) else repr(m): m for m in listed}
+        if len(machines) < len(listed):
+            raise ValueError(
+                "Two machines have the same name. Pass a dict of names to machines."
+            )
+    if not machines:
+        raise ValueError(
+            "There are no machines. Pass a list such as [LeeLinWahba(), Bounded()]."
+        )
+    models = {str(name): _classifier(machine, kernel) for name, machine in machines.items()}
+    return (
+        {n: make_pipeline(StandardScaler(), m) for n, m in models.items()} if scale else models
+    )
+
+
+def prices(C: Prices) -> list[float]:
+    """The values of C to try, from the smallest, which wins a tie."""
+    values = [] if C is None else list(C) if isinstance(C, Iterable) else [C]
+    if not all(isinstance(x, Real) and 0 < float(x) < np.inf for x in values) or not (
+        values or C is None
+    ):
+        raise ValueError(f"C must be a number > 0, a list of them to tune, or None, not {C!r}.")
+    return sorted(map(float, values))
+
+
+def fitted(
+    model: Any, X: np.ndarray, y: np.ndarray, Cs: list[float], seed: int
+) -> tuple[Any, float]:
+    """A fitted copy of the model, and its C; NaN if it has none."""
+    model, settings = clone(model), model.get_params()
+    names = [name for name in settings if name.rsplit("__", 1)[-1] == "C"]
+    if len(names) != 1:
+        return model.fit(X, y), np.nan
+    (name,), Cs = names, Cs or [settings[names[0]]]
+    C = Cs[0]
+    if Cs[1:]:
+        search = GridSearchCV(
+            _hasty(clone(model)),
+            {name: Cs},
+            scoring=lambda fit, X, y: -observed_errors(fit, X, y)["tie_error"],
+            cv=folds(y, 3, seed),
+            refit=False,
+            n_jobs=1,  # the study is already spread over the workers
+            error_score="raise",
+        )
+        C = search.fit(X, y).best_params_[name]
+    return model.set_params(**{name: C}).fit(X, y), C
+
+
+def folds(y: np.ndarray, count: int, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Stratified splits into training and test rows. A rare class may miss some folds."""
+    if (largest := np.unique(y, return_counts=True)[1].max()) < count:
+        raise ValueError(
+            f"The commonest label occurs {largest} time(s), which is too few for {count} "
+            "folds. Are these the labels? If so, use more rows."
+        )
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The least populated class")
+        return list(StratifiedKFold(count, shuffle=True, random_state=seed).split(y, y))
+
+
+def _classifier(machine: Any, kernel: str) -> Any:
+    if isinstance(machine, Loss):
+        return MulticategorySVC(machine, kernel=kernel)
+    if isinstance(machine, type) or not (
+        hasattr(machine, "get_params") and is_classifier(machine)
+    ):
+        raise ValueError(
+            f"A machine must be a loss or a scikit-learn classifier, such as LeeLinWahba() or "
+            f"SVC(), with its brackets, not {machine!r}."
+        )
+    return machine
+
+
+def _hasty(model: Any) -> Any:
+    """Choosing among values of C needs fewer digits than the final fit."""
+    last = model
+    while isinstance(last, Pipeline):
+        last = last[-1]
+    if isinstance(last, BaseSVC):
+        last.set_params(tol=max(last.tol, 1e-4))
+    return model

@@ -1,0 +1,158 @@
+"""Studies on simulated data, whose true errors are known."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from msvm_edu.datasets import Dataset
+from msvm_edu.experiments._errors import COLUMNS, true_errors
+from msvm_edu.experiments._machines import Machines, Prices, fitted, named, prices
+from msvm_edu.experiments._running import Row, run, seeds, whole
+
+
+def learning_curves(
+    machines: Machines,
+    generator: Callable[..., Dataset],
+    sizes: Iterable[int] = (30, 100, 300),
+    *,
+    repeats: int = 5,
+    kernel: str = "rbf",
+    C: Prices = (0.1, 1, 10),
+    random_state: int | None = 0,
+    n_jobs: int | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """The true error of each machine as its sample grows, beside the Bayes error.
+
+    Parameters
+    ----------
+    generator : function
+        Called as ``generator(n, random_state=…)``, like those of `datasets`. To set its
+        other arguments, use ``functools.partial``.
+    sizes : list of int
+        The numbers of training points.
+    repeats : int
+        Fresh samples of each size.
+
+    The other parameters, and the error columns, are described under `experiments`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each ``machine``, ``n`` and ``repeat``, with ``bayes_error``, the chosen
+        ``C``, the errors, and ``problem``.
+
+    Examples
+    --------
+    >>> from msvm_edu import datasets, losses
+    >>> loss = losses.CrammerSinger()
+    >>> table = learning_curves([loss], datasets.sites, [300], C=1, progress=False)
+    >>> table[["bayes_error", "tie_error", "tied"]].mean().round(3).tolist()
+    [0.53, 0.667, 1.0]
+    """
+    samples = [
+        ({"n": n, "repeat": repeat}, _draw(generator, whole(n, "Each size"), seed), seed)
+        for n in _listed(sizes, "sizes")
+        for repeat, seed in enumerate(seeds(random_state, repeats, "repeats"))
+    ]
+    return _study(named(machines, kernel), samples, prices(C), n_jobs, progress)
+
+
+def label_noise(
+    machines: Machines,
+    generator: Callable[..., Dataset],
+    rates: Iterable[float] = (0, 0.1, 0.2),
+    *,
+    n: int = 100,
+    distance: float = 1.0,
+    repeats: int = 5,
+    kernel: str = "rbf",
+    C: Prices = (0.1, 1, 10),
+    random_state: int | None = 0,
+    n_jobs: int | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """The true error on clean data, of machines that were trained with some wrong labels.
+
+    Parameters
+    ----------
+    generator, repeats
+        As in `learning_curves`.
+    rates : list of float
+        The shares of the n training points that get another label, chosen uniformly.
+    distance : float
+        Those points are also moved to this many times their distance from the data's mean.
+        The default leaves them in place, and a larger one makes them outliers.
+
+    Returns
+    -------
+    DataFrame
+        As for `learning_curves`, with ``rate`` in place of ``n``.
+    """
+    shares = _listed(rates, "rates")
+    if not (all(0 <= rate <= 1 for rate in shares) and 0 < distance < np.inf):
+        raise ValueError(
+            f"Each rate must be from 0 to 1, and distance > 0, not {rates!r} and {distance!r}."
+        )
+    samples = [
+        (
+            {"rate": rate, "repeat": repeat},
+            _spoilt(_draw(generator, n, seed), rate, distance, seed),
+            seed,
+        )
+        for rate in shares
+        for repeat, seed in enumerate(seeds(random_state, repeats, "repeats"))
+    ]
+    return _study(named(machines, kernel), samples, prices(C), n_jobs, progress)
+
+
+def _study(
+    models: dict[str, Any],
+    samples: list[tuple[Row, Dataset, int]],
+    Cs: list[float],
+    n_jobs: int | None,
+    progress: bool,
+) -> pd.DataFrame:
+    tasks = [
+        (
+            {"machine": name, **known, "bayes_error": data.bayes_error},
+            partial(_trial, model, data, Cs, seed),
+        )
+        for known, data, seed in samples
+        for name, model in models.items()
+    ]
+    return run(tasks, ["C", *COLUMNS], n_jobs, progress)
+
+
+def _trial(model: Any, data: Dataset, Cs: list[float], seed: int) -> Row:
+    fit, C = fitted(model, data.X, data.y, Cs, seed)
+    return {"C": C, **true_errors(fit, data)}
+
+
+def _draw(generator: Any, n: int, seed: int) -> Dataset:
+    data = generator(n, random_state=seed) if callable(generator) else None
+    if not isinstance(data, Dataset):
+        raise ValueError(
+            "generator must be a function that returns a Dataset, such as datasets.blobs, with "
+            "no brackets. For data of your own, use experiments.compare."
+        )
+    return data
+
+
+def _spoilt(data: Dataset, rate: float, distance: float, seed: int) -> Dataset:
+    """The sample with some points spoilt. A higher rate spoils the same ones, and more."""
+    (n,), k, rng = data.y.shape, len(data.classes), np.random.default_rng([seed, 1])
+    other = data.classes[(np.searchsorted(data.classes, data.y) + rng.integers(1, k, n)) % k]
+    bad, mean = rng.permutation(n) < round(rate * n), data.X.mean(axis=0)
+    X = data.X + bad[:, None] * (distance - 1) * (data.X - mean)
+    return replace(data, X=X, y=np.where(bad, other, data.y))
+
+
+def _listed(values: Any, name: str) -> list[Any]:
+    if not (listed := list(values) if isinstance(values, Iterable) else [values]):
+        raise ValueError(f"{name} is empty. Give at least one value.")
+    return listed
