@@ -343,10 +343,10 @@ ANSWERS = {
         ([0.2, 13 / 30, 0.4], "among wrong classes"),
     ),
     "13.2": (
-        (Fr(1, 32), np.array([1, 4, -4, -1]) / 8),
-        ((1, [1 / 8, 1 / 2, -1 / 2, -1 / 8]), "That is C n"),
-        ((1 / 8, [1 / 8, 1 / 2, -1 / 2, -1 / 8]), "factor k"),
-        ((1 / 32, [1, 4, -4, -1]), "differ by 1"),
+        (Fr(1, 40), np.array([1, 6, -4, -3]) / 10),
+        ((0.8, [0.1, 0.6, -0.4, -0.3]), "That is C n"),
+        ((0.1, [0.1, 0.6, -0.4, -0.3]), "factor k"),
+        ((1 / 40, [1, 6, -4, -3]), "differ by 1"),
     ),
     "13.3": (
         lambda inner, test: np.take_along_axis(test, inner.argmin(1)[:, None], 1).mean(),

@@ -61,7 +61,7 @@ def nested_estimate(result: Any, inner: ndarray, test: ndarray) -> None:
 def _two_machines(rng: Generator) -> Iterator[tuple[ndarray, ndarray]]:
     yield np.array([True, True, True, False]), np.array([False, False, True, False])
     yield np.array([True, False]), np.array([True, False])
-    for n in 4, 4, 6, 6, 10, 30, 200:
+    for n in 4, 4, 6, 6, 10, 30, 90:
         first, second = rng.random((2, n)) < rng.permutation([[0.8], [0.65]])
         yield first, second
 

@@ -30,6 +30,7 @@ def label_noise(table: Any, *, value: str = "tie_error", ax: Axes | None = None)
     with axes(ax) as ax:
         _curves(ax, table, "rate", value)
         ax.set(xlabel="share of wrong labels in training")
+        ax.locator_params("x", nbins=6)
     return ax
 
 
