@@ -67,11 +67,14 @@ def _attempts(program: Program, near: Solution | None, options: Options) -> Iter
         # Neither cost is known in advance. This rule never loses by much to the better one.
         return seconds > 0.05 and seconds > interior_seconds() / 3
 
-    small = len(problem.y) < NUMBA_ROWS
+    small = len(problem.y) < NUMBA_ROWS and interior_seconds() < np.inf
+    # One solver's failure is no reason to keep the next from trying.
     if not small and (near is None or near.solver == "coordinate"):
-        yield _coordinate()(program, options, near, too_long)
-    if small or interior_seconds() < np.inf:
-        yield interior.solve(program, options)
+        with suppress(SolverFailure):
+            yield _coordinate()(program, options, near, too_long)
+    if interior_seconds() < np.inf:
+        with suppress(SolverFailure):
+            yield interior.solve(program, options)
     if small and modelled.bytes_needed(problem) <= MAX_BYTES / 40:
         with suppress(SolverFailure):
             yield modelled.solve(dual.solve, program, options)

@@ -13,6 +13,7 @@ from sklearn.datasets import load_digits, load_wine
 from sklearn.exceptions import ConvergenceWarning
 
 from msvm_edu import MulticategorySVC, datasets
+from msvm_edu._clarabel import SolverFailure
 from msvm_edu._solvers import coordinate
 from msvm_edu.losses import Truncated
 
@@ -44,6 +45,14 @@ def test_auto_switches_where_it_stalls(loss, settings, capsys):
     model = MulticategorySVC(loss, verbose=True, **settings).fit(*sample(600))
     assert model.solver_ == "interior-point" and model.gap_ <= 1e-6
     assert capsys.readouterr().out.startswith("coordinate")
+
+
+def test_auto_goes_on_after_a_solver_fails(monkeypatch):
+    def fail(*args):
+        raise SolverFailure("for this test")
+
+    monkeypatch.setattr(coordinate, "solve", fail)
+    assert MulticategorySVC(kernel="linear").fit(*sample(600)).solver_ == "interior-point"
 
 
 def test_a_stalled_coordinate_fit_says_what_to_use():
