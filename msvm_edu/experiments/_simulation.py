@@ -49,10 +49,10 @@ def learning_curves(
     Examples
     --------
     >>> from msvm_edu import datasets, losses
-    >>> loss = losses.CrammerSinger()
-    >>> table = learning_curves([loss], datasets.sites, [300], C=1, progress=False)
+    >>> loss = losses.LeeLinWahba()
+    >>> table = learning_curves([loss], datasets.sites, [9000], C=1, progress=False)
     >>> table[["bayes_error", "tie_error", "tied"]].mean().round(3).tolist()
-    [0.53, 0.667, 1.0]
+    [0.53, 0.53, 0.0]
     """
     samples = [
         ({"n": n, "repeat": repeat}, _draw(generator, whole(n, "Each size"), seed), seed)

@@ -31,6 +31,8 @@ def solve(
     clock, so that fits are deterministic.
     """
     problem = program.problem
+    if near is not None and near.gap > options.tol:
+        near = None  # a stalled fit may have a wild intercept
 
     def goal(J: float, penalty: float) -> float:
         # At small C, h is a tiny part of J. Since J − J* ≥ ½‖h − h*‖², this puts h within the
@@ -46,7 +48,7 @@ def solve(
                 options.report(NAME, n_iter, gap)
             last = n_iter == options.max_iter or progress.stalled or too_long(ascent.seconds)
             if last or (gap <= caution * goal(J, penalty) and n_iter > 0):
-                b = ascent.b.shift - ascent.b.shift.mean()
+                b = ascent.intercept()
                 yield certify(program, Iterate(NAME, n_iter, ascent.dual.alpha, b), options.tol)
                 caution = gap / goal(J, penalty) / 4  # the estimate was too hopeful
             if last or caution == 0:
@@ -86,6 +88,11 @@ class _Ascent:
         excess = max(excess, np.ptp(b.total) * (b.sigma > 0))
         return J, penalty, excess / program.problem.size(J) + breach
 
+    def intercept(self) -> np.ndarray:
+        """The b that keeps the scores, on average, once Σ β is made 0."""
+        b = self.b.shift + self.scores.m.mean() * self.b.total
+        return b - b.mean()
+
     def advance(self, n_iter: int) -> None:
         scores, (n, k) = self.scores, self.U.shape
         worst = max(self.violation.max(), 0)
@@ -103,7 +110,8 @@ class _Ascent:
         """Keep σ small, for long steps in α, unless only the intercept has far to go."""
         shift, total, sigma, _ = self.b
         pull, unchanged = sigma * np.ptp(total), np.ptp(total - self.before) < np.ptp(total) / 4
-        far = max(np.abs(self.dual.c).max(), np.ptp(shift)) / 8
+        # Without the upper limit, σ and the intercept could drive each other to infinity.
+        far = np.clip(np.ptp(shift), c := np.abs(self.dual.c).max(), 100 * c) / 8
         sigma = 4 * sigma if unchanged and violation < pull < far else sigma / 2
         sigma, reach = float(max(sigma, self.least_sigma)), float(max(violation / 2, pull))
         self.b = Intercept(shift - shift.mean(), total, sigma, reach)

@@ -14,7 +14,7 @@ class LinearScores:
         self.gram = problem.gram
         self.W = beta.T @ self.gram.X
         self.size = max(1, 10**8 // self.W.size)  # a sweep of at most 0.1 s
-        self.spread = float(self.gram.diagonal.mean())
+        self.m, self.spread = np.zeros(1), float(self.gram.diagonal.mean())  # X comes centred
 
     def h(self, b: Intercept) -> np.ndarray:
         return self.gram.X @ self.W.T
