@@ -66,17 +66,22 @@ def test_auto_keeps_to_max_iter():
     assert (model.solver_, model.n_iter_) == ("coordinate", 3)
 
 
-def test_warm_starts_shorten_dca(monkeypatch):
-    Z, labels = datasets.blobs(900, flip=0.1)
-    model = MulticategorySVC(Truncated(D, -0.5), solver="coordinate", C=0.3, gamma=3, init=D)
-    warm = model.fit(Z, labels).n_iter_, model.objective_
-    solve = coordinate.solve
-    monkeypatch.setattr(
-        coordinate, "solve", lambda program, options, _: solve(program, options)
-    )
-    cold = model.fit(Z, labels).n_iter_, model.objective_
-    assert len(model.history_) > 1 and warm[0] < cold[0]
-    assert warm[1] == pytest.approx(cold[1], rel=1e-3)
+def test_dca_begins_each_step_at_the_last_ones_multipliers(monkeypatch):
+    solve, calls = coordinate.solve, []
+
+    def spy(program, options, near):
+        calls.append((program, options, near, fit := solve(program, options, near)))
+        return fit
+
+    monkeypatch.setattr(coordinate, "solve", spy)
+    model = MulticategorySVC(Truncated(D, -0.5), solver="coordinate", C=0.3, gamma=3)
+    model.fit(*datasets.blobs(900, flip=0.1), init_scores=np.zeros((900, 3)))
+    assert len(calls) > 1 and calls[1][2].alpha is calls[0][3].alpha
+
+    # A start at the solution itself must leave next to nothing to do.
+    program, options, _, cold = calls[0]
+    warm = solve(program, options, cold)
+    assert warm.n_iter < cold.n_iter / 4 and warm.objective == pytest.approx(cold.objective)
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
