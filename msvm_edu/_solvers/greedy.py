@@ -9,7 +9,6 @@ The full machine's coefficients serve as β too: the same rule then picks the di
 captures most of its h. Neither guide is always the better, so we follow both.
 """
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -24,14 +23,11 @@ from msvm_edu._threads import one_thread
 class Subspace:
     """The span of the chosen points, by Cholesky's method with those points as pivots."""
 
-    def __init__(self, problem: Problem, points: Iterable[int] = ()) -> None:
+    def __init__(self, problem: Problem) -> None:
         self.problem, self._rows = problem, problem.gram.rows()
         self.points: list[int] = []
         self.Phi = np.zeros((len(problem.y), 0))
         self.left = problem.gram.diagonal.copy()  # each point's squared distance from the span
-        for point in points:
-            if self.is_new[point]:
-                self.add(point)
 
     @property
     def is_new(self) -> np.ndarray:
