@@ -73,7 +73,7 @@ def main(args: list[str]) -> None:
         return
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"The course needs Python 3.11 or later; this is {sys.version.split()[0]}.")
-    install("dev,instructor,cluster" if args[:1] in (["test"], ["setup"]) else "dev")
+    install("dev,instructor,cluster,docs" if args[:1] in (["test"], ["setup"]) else "dev")
     if args[:1] == ["test"]:
         hand_over([*PYTEST, *args[1:]])
     elif args != ["setup"]:

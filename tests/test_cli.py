@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from msvm_edu import _cli
+from msvm_edu._cli.learner import FIRST_LESSON
 
 ROOT = Path(__file__).parents[1]
 
@@ -23,11 +24,11 @@ def test_init_copies_the_course_and_keeps_a_learners_work(tmp_path):
     folder = tmp_path / "mon cours é"
     _cli.main(["init", str(folder)])
     assert notebooks(folder) == notebooks(ROOT)
-    (folder / _cli.FIRST_LESSON).write_text("my work")
+    (folder / FIRST_LESSON).write_text("my work")
     (folder / "notebooks/01_margins.ipynb").unlink()
     _cli.main(["init", str(folder)])
     assert notebooks(folder) == notebooks(ROOT)
-    assert (folder / _cli.FIRST_LESSON).read_text() == "my work"
+    assert (folder / FIRST_LESSON).read_text() == "my work"
 
 
 def test_solutions_come_only_when_asked_for(tmp_path):
@@ -65,9 +66,9 @@ def test_lab_serves_lesson_00_on_loopback_behind_a_token(tmp_path, monkeypatch):
             assert info["hostname"] in ("localhost", "127.0.0.1") and info["token"]
             get = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
             with get(f"{info['url']}?token={info['token']}", timeout=60) as page:
-                assert f"/lab/tree/{_cli.FIRST_LESSON}" in page.url
+                assert f"/lab/tree/{FIRST_LESSON}" in page.url
             with pytest.raises(urllib.error.HTTPError, match="403") as refusal:
-                get(f"{info['url']}api/contents/{_cli.FIRST_LESSON}", timeout=60)
+                get(f"{info['url']}api/contents/{FIRST_LESSON}", timeout=60)
             refusal.value.close()
         finally:
             server.terminate()
@@ -81,7 +82,7 @@ def test_the_wheel_carries_the_course_and_no_stray_file(tmp_path):
         strays = [name for name in wheel.namelist() if "checkpoints" in name or ".pyc" in name]
     assert not strays
     # Run from there, the unpacked copy comes first on the path.
-    code = "from msvm_edu import _cli; _cli.main(['init', '../course']); print(_cli.course())"
+    code = "from msvm_edu._cli import *; main(['init', '../course']); print(learner.course())"
     run = subprocess.run(
         [sys.executable, "-c", code], cwd=tmp_path / "site", capture_output=True
     )

@@ -1,43 +1,15 @@
-"""The ``msvm-edu`` command."""
+"""The commands that a learner uses: lab, init and compare."""
 
-import argparse
-import io
 import os
 import shutil
-import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from msvm_edu import __version__
-
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 DEFAULT_FOLDER = "msvm-course"
-
-
-def main(argv: Sequence[str] | None = None) -> None:
-    argv = list(sys.argv[1:] if argv is None else argv)
-    # Everything from the first option on is Jupyter's, so `--port 9000` names no folder.
-    options: list[str] = []
-    if argv[:1] == ["lab"] and not {"-h", "--help"} & set(argv):
-        first = next((i for i, word in enumerate(argv) if word.startswith("-")), len(argv))
-        argv, options = argv[:first], argv[first:]
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack a dash or a Greek letter
-        sys.stdout.reconfigure(errors="replace")
-    args = _parser().parse_args(argv)
-    try:
-        if args.command == "init":
-            init(args.dir, args.solutions)
-        elif args.command == "compare":
-            from msvm_edu._compare import compare_file  # slow, and only needed here
-
-            compare_file(args.file, args.target, args.out, args.kernel)
-        else:
-            lab(args.dir, options)
-    except OSError as error:
-        sys.exit(f"msvm-edu: {error}. Choose a folder that you can write to.")
-    except ValueError as error:
-        sys.exit(f"msvm-edu: {error}")
 
 
 def init(folder: Path, solutions: bool = False) -> None:
@@ -81,13 +53,13 @@ def course() -> Path:
     return PACKAGE / "_course" if (PACKAGE / "_course").is_dir() else PACKAGE.parent
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="msvm-edu", description="A course on multicategory support vector machines."
-    )
-    parser.add_argument("--version", action="version", version=__version__)
-    commands = parser.add_subparsers(dest="command", required=True)
+def _compare(args: Namespace) -> None:
+    from msvm_edu._compare import compare_file
 
+    compare_file(args.file, args.target, args.out, args.kernel)
+
+
+def add_commands(commands: Any) -> None:
     text = "open JupyterLab on lesson 00"
     command = commands.add_parser(
         "lab", help=text, description=text, usage="%(prog)s [DIR] [Jupyter options]"
@@ -100,11 +72,13 @@ def _parser() -> argparse.ArgumentParser:
         help="copy the course here first (default: use the checkout, or else "
         f"./{DEFAULT_FOLDER})",
     )
+    command.set_defaults(run=lambda args: lab(args.dir, args.jupyter_options))
 
     text = "copy the course to a folder, and never overwrite a file"
     command = commands.add_parser("init", help=text, description=text)
     command.add_argument("dir", metavar="DIR", type=Path)
     command.add_argument("--solutions", action="store_true", help="copy the solutions too")
+    command.set_defaults(run=lambda args: init(args.dir, args.solutions))
 
     text = "compare the losses (a) to (e) on a CSV file, by nested cross-validation"
     command = commands.add_parser("compare", help=text, description=text)
@@ -118,4 +92,4 @@ def _parser() -> argparse.ArgumentParser:
         "--out", metavar="DIR", type=Path, help="save the tables and a figure here"
     )
     command.add_argument("--kernel", choices=["rbf", "linear"], default="rbf")
-    return parser
+    command.set_defaults(run=_compare)

@@ -1,0 +1,1 @@
+"""For instructors: hand-outs, grading and slides. It needs the extra ``instructor``."""

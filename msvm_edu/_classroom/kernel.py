@@ -1,0 +1,148 @@
+"""A Jupyter kernel in a scratch folder, under limits of time, memory and output.
+
+The limits catch accidents. They are no sandbox: the code has the rights of whoever runs it.
+"""
+
+import contextlib
+import os
+import queue
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+import psutil
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import KernelManager
+from jupyter_core.utils import ensure_event_loop
+from nbformat import NotebookNode, v4
+
+MAX_OUTPUT_MB = 5  # for each cell
+MAX_MESSAGES = 2000  # likewise
+MAX_FILES_MB = 200
+
+_POLL = 0.05  # seconds
+_OUTPUTS = ("stream", "display_data", "execute_result", "error")
+_ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+
+
+class Stopped(Exception):
+    """A cell has reached a limit, and its kernel is of no more use."""
+
+    def __init__(self, status: str, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+class Cancelled(Exception):
+    """The instructor has interrupted the grading."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float  # for each cell
+    memory_mb: float
+
+
+class Kernel:
+    def __init__(self, folder: Path, limits: Limits, cancelled: Event) -> None:
+        self._folder, self._limits, self._cancelled = folder, limits, cancelled
+        self._measured = 0.0
+
+    def __enter__(self) -> "Kernel":
+        # With no folders to search, "python3" is this Python, which has the course.
+        self._manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        ours = {"NBGRADER_EXECUTION": "autograde", "IPYTHONDIR": str(self._folder / ".ipython")}
+        ours["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
+        self._manager.start_kernel(
+            cwd=str(self._folder),
+            env={**os.environ, **_ONE_THREAD, **ours},
+            extra_arguments=["--HistoryManager.enabled=False"],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        self._process = psutil.Process(self._manager.provisioner.pid)  # type: ignore[union-attr]
+        self._client = self._manager.client()
+        self._client.start_channels(hb=False)
+        try:
+            self._client.wait_for_ready(timeout=120)
+        except RuntimeError as error:
+            self.__exit__()
+            raise ValueError(f"No kernel starts with {sys.executable}: {error}.") from None
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        for process in self._processes()[1:]:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+        self._client.stop_channels()
+        self._manager.shutdown_kernel(now=True)
+        ensure_event_loop().close()  # the one that jupyter_client made for this thread
+
+    def run(self, source: str, seconds: float) -> list[NotebookNode]:
+        """The outputs of the code, which end with an error if it failed."""
+        request = self._client.execute(source, allow_stdin=False, stop_on_error=False)
+        deadline, outputs, size, count = time.monotonic() + seconds, [], 0, 0
+        while True:
+            message = self._next(self._client.get_iopub_msg, deadline)
+            kind, content = message["msg_type"], message["content"]
+            size, count = size + len(str(content)), count + (kind in _OUTPUTS)
+            if size > MAX_OUTPUT_MB * 1e6 or count > MAX_MESSAGES:
+                limit = f"{MAX_OUTPUT_MB} MB or {MAX_MESSAGES} outputs"
+                raise Stopped("too much output", f"printed more than {limit}")
+            if message["parent_header"].get("msg_id") != request:
+                continue
+            if kind in _OUTPUTS and kind != "error":
+                outputs.append(NotebookNode(output_type=kind, **content))
+            if content.get("execution_state") == "idle":
+                return outputs + self._verdict(request, deadline)
+
+    def _verdict(self, request: str, deadline: float) -> list[NotebookNode]:
+        """Read from the reply, since code can keep its error from being shown."""
+        reply = self._next(self._client.get_shell_msg, deadline)
+        while reply["parent_header"].get("msg_id") != request:
+            reply = self._next(self._client.get_shell_msg, deadline)
+        content = reply["content"]
+        if any(item.get("source") == "ask_exit" for item in content.get("payload", [])):
+            raise Stopped("kernel died", "shut the kernel down")
+        if content["status"] == "ok":
+            return []
+        name, value = (str(content.get(part, "")) for part in ("ename", "evalue"))
+        if name == "StdinNotImplementedError":
+            raise Stopped("asks for input", "waited for input(), which nobody is there to type")
+        if name == "MemoryError":
+            raise Stopped("out of memory", "asked for more memory than there is")
+        return [v4.new_output("error", ename=name, evalue=value, traceback=[])]
+
+    def _next(self, receive: Any, deadline: float) -> dict[str, Any]:
+        while True:
+            if self._cancelled.is_set():
+                raise Cancelled
+            if time.monotonic() > deadline:
+                raise Stopped("timeout", "ran past the time limit")
+            if time.monotonic() > self._measured + _POLL:
+                self._measure()
+            with contextlib.suppress(queue.Empty):
+                return receive(timeout=_POLL)
+
+    def _measure(self) -> None:
+        if not self._manager.is_alive():
+            raise Stopped("kernel died", "crashed the kernel")
+        memory = written = 0
+        with contextlib.suppress(psutil.Error, OSError):  # either may vanish as we look
+            memory = sum(process.memory_info().rss for process in self._processes())
+            written = sum(path.lstat().st_size for path in self._folder.rglob("*"))
+        if memory > self._limits.memory_mb * 1e6:
+            raise Stopped("out of memory", f"used more than {self._limits.memory_mb:g} MB")
+        if written > MAX_FILES_MB * 1e6:
+            raise Stopped("too much output", f"wrote more than {MAX_FILES_MB} MB of files")
+        self._measured = time.monotonic()
+
+    def _processes(self) -> list[psutil.Process]:
+        try:
+            return [self._process, *self._process.children(recursive=True)]
+        except psutil.Error:
+            return []

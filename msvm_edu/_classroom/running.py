@@ -1,0 +1,152 @@
+"""Run a student's answers against the original checks, and count the points."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.utils import determine_grade
+
+from msvm_edu._classroom.handout import Handout
+from msvm_edu._classroom.kernel import Kernel, Limits, Stopped
+from msvm_edu._classroom.sets import is_answer, is_check, is_given
+from msvm_edu._classroom.submission import Work
+
+MAX_STOPS = 3
+MAX_CELLS = 500
+_PATIENCE = 120  # seconds for the hand-out's own imports, whatever the limit on students
+
+
+@dataclass
+class Result:
+    """One student's outcome, in values that JSON can hold. Each dict is by problem."""
+
+    status: str = "ok"
+    reasons: list[str] = field(default_factory=list)
+    points: dict[str, float] | None = None  # None if the notebook was not run
+    messages: dict[str, list[str]] = field(default_factory=dict)  # fit for the student to see
+    cells: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # their own
+
+
+@dataclass(frozen=True)
+class Step:
+    role: str  # setup, stub, own, check, or hidden (a check with its hidden part)
+    problem: str  # empty before the first problem of a set
+    source: str
+    original: Any  # the student's cell, or else the hand-out's
+
+
+Outputs = dict[int, list[NotebookNode]]
+
+
+def run(work: Work, handout: Handout, limits: Limits, cancelled: Event) -> Result:
+    """After a cell reaches a limit, a new kernel runs the notebook without that cell."""
+    steps = list(_steps(work, handout))
+    if len(steps) > MAX_CELLS + 2 * len(handout.cells):
+        return Result("refused", [f"It has over {MAX_CELLS} cells of code."])
+    outputs: Outputs = {}
+    stops: dict[int, Stopped] = {}
+    while len(stops) < MAX_STOPS and not _attempt(steps, outputs, stops, limits, cancelled):
+        pass
+    result = Result(points={problem.name: 0 for problem in handout.problems if problem.checks})
+    for i, step in enumerate(steps):
+        if i in stops:
+            where = f"In {step.problem or 'the opening cells'}"
+            result.reasons.append(f"{where}, the code {stops[i]}.")
+            result.status = stops[min(stops)].status
+        if step.problem:
+            _record(result, steps, i, outputs.get(i), stops.get(i))
+    if len(stops) == MAX_STOPS:
+        result.reasons.append(f"After {MAX_STOPS} such stops, the rest was not run.")
+    result.reasons += work.notes
+    ran = {id(step.original): outputs.get(i) for i, step in enumerate(steps)}
+    for problem in handout.problems:
+        own = [cell for anchor in problem.cells for cell in work.after.get(anchor.id, [])]
+        result.cells[problem.name] = [vars(cell) | {"rerun": ran.get(id(cell))} for cell in own]
+    return result
+
+
+def _steps(work: Work, handout: Handout) -> Iterator[Step]:
+    problems = {cell.id: problem for problem in handout.problems for cell in problem.cells}
+    begun = set()
+    for cell in handout.cells:
+        problem, released = problems.get(cell.id), handout.released[cell.id]
+        name = problem.name if problem else ""
+        if problem and is_check(cell):
+            # An answer may have reused these names, say by pasting the published numbers.
+            numbers = [other.source for other in problem.cells if is_given(other)]
+            prelude = "\n".join(["from msvm_edu import check", *numbers, ""])
+            step = Step("check", name, prelude + released.source, cell)
+            yield step
+            if released.source != cell.source:
+                yield replace(step, role="hidden", source=prelude + cell.source)
+        elif cell.cell_type == "code" and not is_answer(cell):
+            yield Step("setup", name, released.source, cell)
+        elif cell.cell_type == "code" and name not in begun:
+            # The stub keeps a check from seeing an earlier problem's answer of the same name.
+            yield Step("stub", name, released.source, cell)
+        for own in work.after.get(cell.id, []):
+            if own.kind == "code":
+                begun.add(name)
+                yield Step("own", name, own.source, own)
+
+
+def _attempt(
+    steps: list[Step],
+    outputs: Outputs,
+    stops: dict[int, Stopped],
+    limits: Limits,
+    cancelled: Event,
+) -> bool:
+    """Run the steps that have not been stopped, and say whether the end was reached."""
+    scratch = tempfile.TemporaryDirectory(prefix="msvm-edu-", ignore_cleanup_errors=True)
+    with scratch as folder, Kernel(Path(folder), limits, cancelled) as kernel:
+        for i, step in enumerate(steps):
+            if i in stops or (i in outputs and step.role in ("check", "hidden")):
+                continue
+            seconds = max(limits.seconds, _PATIENCE) if step.role == "setup" else limits.seconds
+            try:
+                if step.role == "check":
+                    kernel.run(_load_judges(step.problem), _PATIENCE)
+                outputs.setdefault(i, kernel.run(step.source, seconds))
+            except Stopped as stop:
+                stops[i] = stop
+                return not any(later.role in ("own", "check") for later in steps[i + 1 :])
+    return True
+
+
+def _load_judges(problem: str) -> str:
+    """Importing them can take seconds, which should not count against the student."""
+    return f"__import__('msvm_edu._checks.set{problem[:2]}');"
+
+
+def _record(
+    result: Result, steps: list[Step], i: int, outputs: Any, stop: Stopped | None
+) -> None:
+    step, say = steps[i], result.messages.setdefault(steps[i].problem, []).append
+    error = next((out for out in outputs or [] if out.output_type == "error"), None)
+    if stop:
+        say(f"Stopped: the code {stop}.")
+    elif outputs is None:
+        if step.role == "check":
+            say("Not run, since the notebook had been stopped too often.")
+    elif error and step.role == "hidden":
+        say("A further check, which the hand-out does not show, failed.")
+    elif error and step.role in ("own", "check"):
+        prefix = "" if error.ename == "Wrong" else f"{error.ename}: "
+        say(f"{'A cell of yours failed. ' * (step.role == 'own')}{prefix}{error.evalue}"[:3000])
+    has_hidden = [later.role for later in steps[i + 1 : i + 2]] == ["hidden"]
+    if outputs is not None and step.role in ("check", "hidden") and not has_hidden:
+        assert result.points is not None
+        result.points[step.problem] += _points(step.original, outputs)
+
+
+def _points(check: NotebookNode, outputs: list[NotebookNode]) -> float:
+    """nbgrader's rule, except that a mere warning does not fail a right answer."""
+    kept = [out for out in outputs if out.output_type == "error"] or [
+        out for out in outputs if out.output_type == "execute_result"
+    ]
+    return determine_grade(NotebookNode({**check, "outputs": kept}))[0] or 0

@@ -1,0 +1,138 @@
+"""Read problem sets in nbgrader's format, and pick problems from them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+NOTEBOOK = "problems.ipynb"
+_HEADING = re.compile(r"\s*#+ *(\d\d\.\d+)\b[ ·:.-]*(.*)")
+
+
+@dataclass
+class Problem:
+    name: str  # such as "08.1"
+    title: str
+    cells: list[NotebookNode]
+
+    @property
+    def checks(self) -> list[NotebookNode]:
+        return [cell for cell in self.cells if is_check(cell)]
+
+    @property
+    def auto_points(self) -> float:
+        return sum(map(points, self.checks))
+
+    @property
+    def written_points(self) -> float:
+        return sum(map(points, self.cells)) - self.auto_points
+
+
+@dataclass
+class ProblemSet:
+    folder: str  # such as "08_no_majority"
+    opening: list[NotebookNode] = field(default_factory=list)  # the title and the imports
+    problems: list[Problem] = field(default_factory=list)
+    whole: bool = True
+
+
+def pick(words: Sequence[str], source: Path) -> list[ProblemSet]:
+    """The sets and single problems that the words name, with any that those build on."""
+    wanted: dict[str, list[str]] = {}
+    for word in words:
+        if not (match := re.fullmatch(r"([0-9]{1,2})(?:\.([0-9]+)|_.*)?", word)):
+            raise ValueError(f"Name a set as 07, or a problem as 07.2, and not as {word!r}.")
+        number = match[1].zfill(2)
+        wanted.setdefault(number, []).append(f"{number}.{match[2]}" if match[2] else number)
+    sets = [_narrow(_read(_find(number, source)), names) for number, names in wanted.items()]
+    ids = Counter(grade_id(cell) for each in sets for cell in all_cells(each))
+    if twice := [name for name, count in ids.items() if name and count > 1]:
+        raise ValueError(
+            f"Several cells in {source} have the nbgrader id {twice[0]!r}, as happens when a "
+            "cell is copied. Give each its own."
+        )
+    return sets
+
+
+def all_cells(each: ProblemSet) -> list[NotebookNode]:
+    return [*each.opening, *(cell for problem in each.problems for cell in problem.cells)]
+
+
+def grade_id(cell: NotebookNode) -> str:
+    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
+
+
+def is_answer(cell: NotebookNode) -> bool:
+    return _flag(cell, "solution")
+
+
+def is_check(cell: NotebookNode) -> bool:
+    return _flag(cell, "grade") and not is_answer(cell) and cell.cell_type == "code"
+
+
+def is_given(cell: NotebookNode) -> bool:
+    return grade_id(cell).startswith("given-") and cell.cell_type == "code"
+
+
+def points(cell: NotebookNode) -> float:
+    counts = _flag(cell, "grade") or _flag(cell, "task")
+    return float(cell.metadata.nbgrader.get("points", 0)) if counts else 0
+
+
+def _flag(cell: NotebookNode, name: str) -> bool:
+    return bool(cell.metadata.get("nbgrader", {}).get(name))
+
+
+def _find(number: str, source: Path) -> Path:
+    paths = sorted(source.glob(f"[0-9][0-9]*/{NOTEBOOK}"))
+    found = [path for path in paths if re.match(rf"{number}(_|$)", path.parent.name)]
+    if not paths:
+        raise ValueError(
+            f"{source} holds no problem set. Give the folder that holds the likes of "
+            f"08_no_majority/{NOTEBOOK}; `msvm-edu init DIR --solutions` makes DIR/solutions."
+        )
+    if len(found) != 1:
+        names = ", ".join(path.parent.name for path in found or paths)
+        raise ValueError(f"There are {len(found)} sets {number} in {source}. It has {names}.")
+    return found[0]
+
+
+def _read(path: Path) -> ProblemSet:
+    try:
+        notebook = nbformat.reads(path.read_text("utf-8-sig"), 4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{path} cannot be read as a notebook: {error}") from None
+    if any("checksum" in cell.metadata.get("nbgrader", {}) for cell in notebook.cells):
+        raise ValueError(f"{path} is a student's copy. Use the set that has the solutions.")
+    found = ProblemSet(path.parent.name)
+    for cell in notebook.cells:
+        heading = _HEADING.match(cell.source)
+        if heading and cell.cell_type == "markdown" and not is_answer(cell):
+            found.problems.append(Problem(heading[1], heading[2].strip(), []))
+        (found.problems[-1].cells if found.problems else found.opening).append(cell)
+    names, number = [problem.name for problem in found.problems], found.folder[:2]
+    is_numbered = len({name for name in names if name[:2] == number}) == len(names) > 0
+    if not is_numbered or any(map(points, found.opening)):
+        raise ValueError(
+            f"In {path}, each problem must begin with a heading of its own, as in "
+            f"'## {number}.1 · Title'. The headings found are {names}."
+        )
+    return found
+
+
+def _narrow(found: ProblemSet, names: list[str]) -> ProblemSet:
+    known = [problem.name for problem in found.problems]
+    if unknown := [name for name in names if "." in name and name not in known]:
+        raise ValueError(f"There is no problem {unknown[0]}. Its set has {', '.join(known)}.")
+    if found.folder[:2] in names:
+        return found
+    chosen: list[Problem] = []
+    for problem in reversed(found.problems):
+        if problem.name in names:
+            chosen.insert(0, problem)
+            names = names + problem.cells[0].metadata.get("msvm_edu", {}).get("needs", [])
+    return ProblemSet(found.folder, found.opening, chosen, whole=len(chosen) == len(known))

@@ -1,0 +1,129 @@
+"""Which notebook is whose. Nothing is run here."""
+
+import io
+import zipfile
+from contextlib import ExitStack
+
+import pytest
+from submissions import as_bytes, handout, save, worked
+
+from msvm_edu._classroom import collect, submission
+
+SOUND = worked("07")
+
+
+def zipped(files):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, as_bytes(content))
+    return stream.getvalue()
+
+
+def statuses(path, seed=None):
+    def status(files):
+        try:
+            return "found" if submission.read(files, handout("07", seed)).after else "blank"
+        except collect.Ungraded as fault:
+            assert str(fault).endswith(".")
+            return fault.status
+
+    with ExitStack() as stack:
+        return {name: status(files) for name, files in collect.by_student(path, stack).items()}
+
+
+NAMES = {
+    "ada/problems.ipynb": "ada",
+    "ben/07_fisher_consistency/problems.ipynb": "ben",
+    "cy/my homework FINAL.IPYNB": "cy",
+    "surname_name_4711_problems (1).ipynb": "surname_name_4711",
+    "surname_name_4712_renamed.ipynb": "surname_name_4712",
+    "doejo_LATE_1234_99887766_problems-2.ipynb": "doejo_1234",
+    "Zoe\u0308 Mu\u0308ller_55_assignsubmission_file_/problems.ipynb": "Zoë Müller_55",
+    "Set 7_jsmith_attempt_2026-01-31-10-00-00_problems.ipynb": "jsmith",
+    "eve_problems.ipynb": "eve",
+    "j.r. smith (2).ipynb.txt": "j.r. smith",
+}
+JUNK = [".DS_Store", "__MACOSX/ada/._problems.ipynb", "ada/.ipynb_checkpoints/a.ipynb"]
+
+
+@pytest.mark.parametrize("wrapper", ["", "download/", "a/b/"])
+@pytest.mark.parametrize("as_zip", [False, True])
+def test_each_notebook_is_given_to_its_student(tmp_path, wrapper, as_zip):
+    files = {wrapper + name: SOUND for name in [*NAMES, *JUNK, "ada/notes.pdf"]}
+    save(tmp_path, {"all.zip": zipped(files)} if as_zip else files)
+    found = statuses(tmp_path / "all.zip" if as_zip else tmp_path)
+    assert found == dict.fromkeys(NAMES.values(), "found")
+
+
+@pytest.mark.parametrize("inner", ["a.ipynb", "hw/a.ipynb", "07_x/problems.ipynb"])
+def test_a_lone_student_is_not_taken_for_a_wrapper(tmp_path, inner):
+    assert statuses(save(tmp_path, {f"ada/{inner}": SOUND})) == {"ada": "found"}
+
+
+def test_a_zip_whose_names_lack_the_flag_for_utf8(tmp_path):
+    raw = zipped({"ZoXX.ipynb": SOUND}).replace(b"ZoXX", "Zoë".encode())
+    assert statuses(save(tmp_path, {"a.zip": raw}) / "a.zip") == {"Zoë": "found"}
+
+
+def with_record(**changes):
+    record = SOUND["metadata"]["msvm_edu"] | changes
+    return SOUND | {"metadata": {"msvm_edu": record}}
+
+
+@pytest.mark.parametrize(
+    ("files", "status"),
+    [
+        ({"p.ipynb": as_bytes(SOUND)[:900]}, "corrupt"),
+        ({"p.ipynb": b"\xff\x00\x01"}, "corrupt"),
+        ({"p.ipynb": [1, 2]}, "corrupt"),
+        ({"p.ipynb": {"cells": [{"cell_type": "code", "source": 5}]}}, "corrupt"),
+        ({"p.ipynb": b""}, "empty"),
+        ({"p.ipynb": {"cells": []}}, "empty"),
+        ({"p.pdf": b"%PDF-1.7"}, "not a notebook"),
+        ({"p.ipynb": b"%PDF-1.7"}, "not a notebook"),
+        ({"p.ipynb": worked("08")}, "wrong set"),
+        ({"p.ipynb": worked("07.1")}, "wrong set"),
+        ({"p.ipynb": worked("08") | {"metadata": {}}}, "wrong set"),
+        ({"p.ipynb": worked("07", 0)}, "wrong seed"),
+        ({"p.ipynb": with_record(format=2)}, "newer format"),
+        ({"p.ipynb": SOUND, "p (1).ipynb": SOUND}, "several notebooks"),
+        ({"p.ipynb": SOUND, "08/p.ipynb": worked("08")}, "found"),
+        ({"p.ipynb": SOUND | {"metadata": {}}}, "found"),
+        ({"p.ipynb": b"\xef\xbb\xbf" + as_bytes(SOUND)}, "found"),
+        ({"p.ipynb": handout("07").blank}, "blank"),
+        ({"p.zip": zipped({"hw/p.ipynb": SOUND})}, "found"),
+        ({"p.zip": zipped({"../p.ipynb": SOUND})}, "refused"),
+        ({"p.zip": zipped({"p.ipynb": SOUND})[:-30]}, "corrupt"),
+        ({".DS_Store": b""}, "no submission"),
+    ],
+)
+def test_each_kind_of_submission_has_its_status(tmp_path, files, status):
+    save(tmp_path / "ada", files)
+    assert statuses(tmp_path) == {"ada": status}
+
+
+def test_a_notebook_with_no_record_counts_as_unseeded(tmp_path):
+    save(tmp_path, {"ada.ipynb": worked("07", 0) | {"metadata": {}}})
+    assert statuses(tmp_path, seed=0) == {"ada": "wrong seed"}
+
+
+def test_entries_that_escape_or_are_too_large_are_refused(tmp_path, monkeypatch):
+    escapes = ["../ben.ipynb", "cy/../../p.ipynb", "/dee/p.ipynb", "C:\\eve\\p.ipynb"]
+    large = as_bytes(SOUND) + b" " * (collect.MAX_FILE_MB * 10**6)
+    files = {"ada.ipynb": SOUND, "fay.ipynb": large, **dict.fromkeys(escapes, SOUND)}
+    path = save(tmp_path / "in", {"all.zip": zipped(files)}) / "all.zip"
+    refused = dict.fromkeys(["ben", "cy", "dee", "eve", "fay"], "refused")
+    assert statuses(path) == {"ada": "found", **refused}
+    assert sorted(tmp_path.rglob("*")) == [path.parent, path]
+    monkeypatch.setattr(collect, "MAX_ZIP_MB", 10)
+    with pytest.raises(ValueError, match="unpacks past 10 MB"):
+        statuses(path)
+
+
+def test_a_download_that_cannot_be_used(tmp_path):
+    with pytest.raises(ValueError, match="no submissions"):
+        statuses(tmp_path)
+    with pytest.raises(ValueError, match="does not exist"):
+        statuses(tmp_path / "typo")
+    with pytest.raises(ValueError, match="damaged"):
+        statuses(save(tmp_path, {"a.zip": b"PK"}) / "a.zip")

@@ -1,0 +1,199 @@
+"""One class, graded once, with a student for each way that a notebook can go."""
+
+import signal
+import subprocess
+import sys
+import time
+
+import nbformat
+import psutil
+import pytest
+from problem_sets import SOLUTIONS, cells
+from submissions import (
+    RUNAWAYS,
+    cell,
+    code,
+    edited,
+    grade,
+    handout,
+    inserted,
+    rows,
+    save,
+    type_into,
+    worked,
+)
+
+from msvm_edu._classroom import running
+from msvm_edu._cli import main
+
+WORDS, SEED = "07.1 07.2 07.3 07.6", 11  # for 2, 2 and 3 automatic points, and a proof
+OPTIONS = "--seed", SEED, "--timeout", 5, "--memory", 800
+SOUND = worked(WORDS, SEED)
+PUBLISHED = cells(SOLUTIONS[6])
+WRONG = edited(SOUND, "answer-07-2", source="f = [0, 0, 0, 0]")
+MARKUP = "<script>alert(1)</script>"
+
+
+def bare(notebook):
+    """As if each cell had been pasted into another notebook."""
+    plain = [{"cell_type": c["cell_type"], "source": c["source"]} for c in notebook["cells"]]
+    return notebook | {"cells": plain}
+
+
+def without(notebook, *names):
+    return notebook | {"cells": [c for c in notebook["cells"] if c["id"] not in names]}
+
+
+def with_published_answers():
+    notebook = SOUND
+    for n in 1, 2:
+        pasted = [PUBLISHED[f"{part}-07-{n}"].source for part in ("given", "answer")]
+        notebook = edited(notebook, f"answer-07-{n}", source="\n".join(pasted))
+    return notebook
+
+
+CLASS = {
+    "sound": (SOUND, "ok", "2 2 3"),
+    "blank": (handout(WORDS, SEED).blank, "ok", "0 0 0"),
+    "published": (with_published_answers(), "ok", "0 0 3"),
+    "whole set": (worked("07", SEED), "ok", "2 2 3"),
+    "no ids": (bare(SOUND), "ok", "2 2 3"),
+    "reversed": (SOUND | {"cells": SOUND["cells"][::-1]}, "ok", "2 2 3"),
+    "doubled": (SOUND | {"cells": [c for c in SOUND["cells"] for _ in "12"]}, "ok", "2 2 3"),
+    "redone above": (inserted(WRONG, "answer-07-2", cell(SOUND, "answer-07-2")), "ok", "2 2 3"),
+    "scratch below": (inserted(SOUND, "check-07-2", cell(WRONG, "answer-07-2")), "ok", "2 2 3"),
+    "deleted": (without(SOUND, "setup-07", "check-07-1", "answer-07-2"), "ok", "2 0 3"),
+    "check edited": (edited(WRONG, "check-07-2", source="print('correct')"), "ok", "2 0 3"),
+    "check shadowed": (
+        edited(WRONG, "answer-07-2", "check = lambda *a, **k: 0"),
+        "ok",
+        "2 0 3",
+    ),
+    "helper": (
+        inserted(edited(SOUND, "answer-07-3", "mine()"), "setup-07", code("%time mine = list")),
+        "ok",
+        "2 2 3",
+    ),
+    "typo": (edited(SOUND, "answer-07-1", "f = = 1"), "ok", "0 2 3"),
+    "Zoë <b>": (edited(SOUND, "written-07-6", source=f"{MARKUP} ${MARKUP}$"), "ok", "2 2 3"),
+    **{
+        f"runaway {i}": (edited(SOUND, "answer-07-2", source), status, "2 0 3")
+        for i, (source, status) in enumerate(RUNAWAYS.items())
+    },
+    "hopeless": (
+        inserted(SOUND, "check-07-1", *[code("input()")] * 5),
+        "asks for input",
+        "2 0 0",
+    ),
+    "unseeded": (worked(WORDS), "wrong seed", "  "),
+}
+if sys.platform == "win32":  # which allows no such name
+    del CLASS["Zoë <b>"]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("a class é")
+    save(folder / "in", {f"{name}/problems.ipynb": case[0] for name, case in CLASS.items()})
+    before = snapshot(folder / "in")
+    grade(WORDS, folder / "in", folder / "out", *OPTIONS)
+    assert snapshot(folder / "in") == before
+    return folder
+
+
+def snapshot(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def page(folder, name):
+    return (folder / "out" / f"{name}.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("student", CLASS)
+def test_status_and_points(folder, student):
+    _, status, points = CLASS[student]
+    row = rows(folder / "out")[student]
+    assert (row["status"], " ".join(row[f"auto_07.{n}"] for n in (1, 2, 3))) == (status, points)
+    assert row["score"] == (str(sum(map(int, points.split()))) if points.strip() else "")
+    assert row["max_score"] == "7" and bool(row["reason"]) == (status != "ok")
+
+
+def test_feedback_explains_and_gives_nothing_away(folder):
+    assert len(list((folder / "out/feedback").iterdir())) == len(CLASS)
+    assert "some score can still move" in page(folder, "feedback/check edited")
+    assert "SyntaxError" in page(folder, "feedback/typo")
+    assert "made with no seed, but graded with seed 11" in page(folder, "feedback/unseeded")
+    blank = page(folder, "feedback/blank")
+    assert "Total: 0 of 17" in blank
+    answers = [c for c in handout(WORDS, SEED).cells if c.metadata.nbgrader.solution]
+    lines = [line.strip() for c in answers for line in c.source.splitlines() if len(line) > 12]
+    assert not [line for line in lines if line in blank]
+
+
+@pytest.mark.skipif("Zoë <b>" not in CLASS, reason="needs a name with markup")
+def test_written_answers_stand_beside_the_rubric_and_stay_text(folder):
+    marking = page(folder, "marking/07.6")
+    assert marking.count("<article>") == len(CLASS) and "<h2>Rubric</h2>" in marking
+    assert "My working for 07.6." in marking and "My working for 07.1." not in marking
+    assert MARKUP not in marking and marking.count("&lt;script&gt;alert(1)") == 2
+    assert "Zoë &lt;b&gt;" in marking and "Zoë &lt;b&gt;" in page(folder, "feedback/Zoë _b_")
+
+
+def test_a_second_run_keeps_typed_marks_and_runs_only_what_changed(folder, monkeypatch):
+    marks = {"written_07.1": "2", "written_07.2": "0.5", "written_07.6": "4"}
+    type_into(folder / "out", "sound", adjustment="-1", comment="<i>Good</i>", **marks)
+    runs = []
+    monkeypatch.setattr(running, "run", lambda *args: runs.append(1) or running.Result())
+    assert grade(WORDS, folder / "in", folder / "out", *OPTIONS)["sound"]["total"] == "12.5"
+    assert not runs
+    feedback = page(folder, "feedback/sound")
+    assert "Total: 12.5 of 17" in feedback and "&lt;i&gt;Good" in feedback
+    save(folder / "in", {"unseeded/problems.ipynb": SOUND})
+    grade(WORDS, folder / "in", folder / "out", *OPTIONS)
+    assert len(runs) == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_an_interruption_loses_nothing_and_leaves_no_kernel(tmp_path):
+    started = tmp_path / "started"
+    loop = f"open({str(started)!r}, 'w').close()\nwhile True: pass"
+    save(tmp_path / "in", {"ada.ipynb": edited(worked("07.1"), "answer-07-1", loop)})
+    save(tmp_path / "out", {"grades.csv": (typed := b"student,written_07.1\nada,2\n")})
+    # A test runner in the background may pass on an ignored SIGINT.
+    start = (
+        "import signal as s, msvm_edu._cli as c; s.signal(2, s.default_int_handler); c.main()"
+    )
+    command = [sys.executable, "-c", start, "grade", "07.1", "in", "--out", "out"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+        while not started.exists() and process.poll() is None:
+            time.sleep(0.1)
+        kernels = psutil.Process(process.pid).children()
+        process.send_signal(signal.SIGINT)
+        assert process.communicate()[1].strip().endswith("run the same command to go on.")
+    assert kernels and not any(kernel.is_running() for kernel in kernels)
+    assert (tmp_path / "out/grades.csv").read_bytes() == typed
+
+
+def test_an_experiments_figure_and_a_pasted_picture_reach_the_marker(tmp_path):
+    plot = "import matplotlib.pyplot as plt\nplt.plot([1, 2]);"
+    notebook = edited(worked("08.7"), "answer-08-7", source=plot)
+    failed = code("open('mine.csv')")
+    failed.outputs = [nbformat.v4.new_output("stream", text="As it ran at home")]
+    photo = {
+        "source": "![](attachment:a%20b.jpg)",
+        "attachments": {"a b.jpg": {"image/jpeg": "QQ=="}},
+    }
+    cell(notebook, "written-08-7").update(photo)
+    save(tmp_path / "in", {"ada.ipynb": inserted(notebook, "answer-08-7", failed)})
+    grade("08.7", tmp_path / "in", tmp_path / "out")
+    marking = page(tmp_path, "marking/08.7")
+    for part in 'src="data:image/png', 'src="data:image/jpeg;base64,QQ=="', "As it ran at home":
+        assert part in marking
+
+
+def test_the_help_warns_and_the_submissions_are_not_written_to(tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        main(["grade", "--help"])
+    assert "students' code with your rights" in " ".join(capsys.readouterr().out.split())
+    with pytest.raises(SystemExit, match="is inside"):
+        grade("07", tmp_path, tmp_path / "out")

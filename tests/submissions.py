@@ -1,0 +1,94 @@
+"""Make students' notebooks, sound and broken, and grade them through the command line."""
+
+import copy
+import csv
+import json
+from functools import cache
+
+import nbformat
+import pytest
+from problem_sets import ROOT
+
+pytest.importorskip("nbgrader", reason="needs the instructor extra")
+
+from msvm_edu._classroom.handout import make
+from msvm_edu._cli import main
+
+# Code that goes before an answer, and the status that it earns.
+RUNAWAYS = {
+    "while True: pass": "timeout",
+    "input('Your name? ')": "asks for input",
+    "import os; os._exit(1)": "kernel died",
+    "exit()": "kernel died",
+    "while True: print('again ' * 1000)": "too much output",
+    "hoard = []\nwhile True: hoard.append(b'x' * 10**8)": "out of memory",
+}
+
+
+@cache
+def handout(words, seed=None):
+    return make(words.split(), ROOT / "solutions", seed)
+
+
+def worked(words, seed=None, skip=()):
+    """A hand-out as JSON, with the key's answers, except to the problems in `skip`."""
+    chosen = handout(words, seed)
+    notebook = json.loads(json.dumps(chosen.blank))
+    for problem in (problem for problem in chosen.problems if problem.name not in skip):
+        for original in (c for c in problem.cells if c.metadata.nbgrader.solution):
+            code = original.cell_type == "code"
+            text = original.source if code else f"My working for {problem.name}."
+            cell(notebook, original.id)["source"] = text
+    return notebook
+
+
+def cell(notebook, name):
+    return next(cell for cell in notebook["cells"] if cell.get("id") == name)
+
+
+def edited(notebook, name, before="", source=None):
+    notebook = copy.deepcopy(notebook)
+    found = cell(notebook, name)
+    found["source"] = f"{before}\n{found['source']}" if source is None else source
+    return notebook
+
+
+def inserted(notebook, after, *cells):
+    place = notebook["cells"].index(cell(notebook, after)) + 1
+    return notebook | {
+        "cells": [*notebook["cells"][:place], *cells, *notebook["cells"][place:]]
+    }
+
+
+def code(source):
+    return nbformat.v4.new_code_cell(source)
+
+
+def as_bytes(content):
+    return content if isinstance(content, bytes) else json.dumps(content).encode()
+
+
+def save(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(as_bytes(content))
+    return folder
+
+
+def grade(words, submissions, out, *options):
+    main(["grade", *words.split(), str(submissions), "--out", str(out), *map(str, options)])
+    return rows(out)
+
+
+def rows(out):
+    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def type_into(out, student, **cells):
+    sheet = rows(out)
+    sheet[student] |= cells
+    with (out / "grades.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.DictWriter(file, sheet[student])
+        writer.writeheader()
+        writer.writerows(sheet.values())
