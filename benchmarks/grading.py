@@ -93,7 +93,8 @@ def nbgrader(folder: Path, cases: dict[str, Case]) -> float:
     )
     seconds(folder, "nbgrader", "generate_assignment", FOLDER)
     for student, (files, _, _) in cases.items():
-        save(folder / "submitted" / student / FOLDER, {"problems.ipynb": [*files.values()][0]})
+        (notebook,) = files.values()
+        save(folder / "submitted" / student / FOLDER, {"problems.ipynb": notebook})
     taken = seconds(folder, "nbgrader", "autograde", FOLDER)
     seconds(folder, "nbgrader", "export")
     with (folder / "grades.csv").open(encoding="utf-8") as sheet:

@@ -17,9 +17,10 @@ from msvm_edu._classroom.sets import Problem
 
 Row = dict[str, str]
 
-_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)")
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?")
 _OURS = re.compile(
-    r"(?i)student|status|(max_)?(score|total)|(auto|written)_.*|adjustment|comment|reason|key"
+    r"(?i)student|status|(max[_ ])?(score|total)|(auto|written)[_ ][\d.]+|adjustment|comment"
+    r"|reason|key"
 )
 # What a spreadsheet would take for a formula, or turn into a number, a date or a truth value.
 _FORMULA = re.compile(r"['=+\-@]")
@@ -164,7 +165,10 @@ def _table(text: str) -> tuple[list[str], list[list[str]]]:
 
 
 def _header(cells: list[str], lines: list[list[str]]) -> list[str]:
-    names = [cell.lower() if _OURS.fullmatch(cell) else _unguard(cell) for cell in cells]
+    names = [
+        cell.lower().replace(" ", "_") if _OURS.fullmatch(cell) else _unguard(cell)
+        for cell in cells
+    ]
     while not names[-1] and not any(any(line[len(names) - 1 :]) for line in lines):
         names.pop()
     names = [name or f"column {place}" for place, name in enumerate(names, 1)]

@@ -12,7 +12,7 @@ from nbformat import NotebookNode, v4
 
 from msvm_edu._classroom import assets
 
-_LINES = 12  # that a slide holds; the page shrinks one that still overflows
+_LINES = 14  # that a slide holds; the page shrinks one that still overflows
 _COLUMNS = 85
 _BLOCKS = MarkdownIt().enable("table").use(dollarmath_plugin)
 
@@ -47,17 +47,17 @@ def _cut(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
         cell.source = re.sub(r"\[([^][]*)\]\([^):]*\.(ipynb|md)[^)]*\)", r"\1", cell.source)
         if cell.cell_type == "markdown" and kind in ("slide", "subslide"):
             passages = list(_passages(cell.source))
-            if after_figure and passages and re.match(r"[^#><*|$]", passages[0]):
+            while after_figure and passages and not re.search(r"(?m)^[#><*|$]", passages[0]):
                 yield _text(passages.pop(0), "notes", cell)  # what the audience should see
             for text in _pack(passages):
                 is_new = re.match(r"#+ (.*)", text)
                 heading = is_new[1] if is_new else heading
                 yield _text(text if is_new else f"###### {heading}\n\n{text}", "slide", cell)
         else:
-            has_figure = any(
-                "image/png" in out.get("data", {}) for out in cell.get("outputs", [])
-            )
-            if has_figure:
+            if kind in ("slide", "subslide"):
+                yield _text(f"###### {heading}", kind, cell)
+                kind = "-"  # on the same slide
+            if any("image/png" in out.get("data", {}) for out in cell.get("outputs", [])):
                 cell.metadata.transient = {"remove_source": True}
             cell.metadata.slideshow = {"slide_type": kind}
             yield cell

@@ -59,6 +59,7 @@ def test_typed_marks_survive_saving_and_sorting(out, encoding, separator, above)
     header, *lines = csv.reader(io.StringIO(before.decode("utf-8-sig"), newline=""))
     if separator == ";":
         lines = [[{"1.5": "1,5", "3.5": "3,5"}.get(c, c) for c in line] for line in lines]
+        header = [name.replace("_", " ").title() for name in header]
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([header, *lines[::-1], [""] * 20])
     # Windows-1252 turns both Chinese names into "?".
