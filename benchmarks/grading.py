@@ -59,7 +59,7 @@ def broken() -> list[Case]:
         ({"Übung 8 final.ipynb": full}, "ok", most),
         ({"problems.pdf": b"%PDF-1.7"}, "not a notebook", None),
         ({"problems.ipynb": full, "problems-1.ipynb": wrong}, "several notebooks", None),
-        ({"x/../../problems.ipynb": full}, "refused", None),
+        ({"../problems.ipynb": full}, "refused", None),
     ]
 
 
@@ -74,7 +74,8 @@ def ours(folder: Path, name: str, cases: dict[str, Case]) -> float:
     with zipfile.ZipFile(folder / f"{name}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for student, (files, _, _) in cases.items():
             for file, content in files.items():
-                archive.writestr(f"{student}_{file}", as_bytes(content))
+                above, slash, base = file.rpartition("/")
+                archive.writestr(f"{above}{slash}{student}_{base}", as_bytes(content))
     taken = seconds(
         folder, "msvm_edu", "grade", "08", f"{name}.zip", "--out", name, "--seed", SEED
     )
@@ -82,7 +83,8 @@ def ours(folder: Path, name: str, cases: dict[str, Case]) -> float:
         student: (row["status"], float(row["score"]) if row["score"] else None)
         for student, row in rows(folder / name).items()
     }
-    assert found == {student: case[1:] for student, case in cases.items()}, found
+    due = {student: case[1:] for student, case in cases.items()}
+    assert found == due, found.items() ^ due.items()
     return taken
 
 

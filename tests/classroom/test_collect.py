@@ -41,6 +41,7 @@ NAMES = {
     "Zoe\u0308 Mu\u0308ller_55_assignsubmission_file_/problems.ipynb": "Zoë Müller_55",
     "Set 7_jsmith_attempt_2026-01-31-10-00-00_problems.ipynb": "jsmith",
     "eve_problems.ipynb": "eve",
+    "s_2026_001.ipynb": "s_2026_001",
     "j.r. smith (2).ipynb.txt": "j.r. smith",
 }
 JUNK = [".DS_Store", "__MACOSX/ada/._problems.ipynb", "ada/.ipynb_checkpoints/a.ipynb"]
