@@ -2,7 +2,8 @@
 
 python run.py [DIR] [Jupyter options] open JupyterLab on lesson 00
 python run.py test [pytest options]   run every test and every notebook
-python run.py setup                   only install, with what the tests need
+python run.py site                    build the web site in site/
+python run.py setup                   only install, with all that those need
 """
 
 from __future__ import annotations
@@ -21,6 +22,8 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "msvm-edu-installed"
 UNFINISHED = "unfinished"
 PYTEST = ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+SPHINX = ["sphinx", "--fail-on-warning", "--conf-dir=docs/site", "."]
+TOOLS = ["test"], ["site"], ["setup"]
 
 
 def fingerprint() -> str:
@@ -73,9 +76,11 @@ def main(args: list[str]) -> None:
         return
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"The course needs Python 3.11 or later; this is {sys.version.split()[0]}.")
-    install("dev,instructor,cluster,docs" if args[:1] in (["test"], ["setup"]) else "dev")
+    install("dev,instructor,cluster,docs" if args[:1] in TOOLS else "dev")
     if args[:1] == ["test"]:
         hand_over([*PYTEST, *args[1:]])
+    elif args[:1] == ["site"]:
+        hand_over([*SPHINX, *(args[1:] or ["site"])])
     elif args != ["setup"]:
         print("Starting JupyterLab. To stop it, press Ctrl-C twice.", flush=True)
         hand_over(["msvm_edu", "lab", *args])

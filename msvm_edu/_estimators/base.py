@@ -136,7 +136,8 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         F = self.class_scores(X)
         if tol is not None and not tol >= 0:
             raise ValueError(f"tol must be None or a number ≥ 0, not {tol!r}.")
-        return F.max(axis=1, keepdims=True) - F <= (tie_tolerance(self) if tol is None else tol)
+        best = np.asfortranarray(F).max(axis=1, keepdims=True)  # quicker than along short rows
+        return best - F <= (tie_tolerance(self) if tol is None else tol)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The label with the highest score. See `top_classes` for ties."""

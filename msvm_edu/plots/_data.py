@@ -5,15 +5,20 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from contourpy import contour_generator
 from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 from numpy.typing import ArrayLike
+from scipy.ndimage import maximum_filter, minimum_filter
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from msvm_edu.plots._style import INK, TIE, axes, class_style, plain, tint
 
 Limits = tuple[float, float, float, float]
+
+_STEP = 3  # of the 240 steps across a picture
 
 
 def points(
@@ -56,6 +61,8 @@ def decision_regions(
 ) -> Axes:
     """Colour the plane by the class on top, and hatch it where classes tie.
 
+    An island narrower than 1/80 of the picture can be missed; `limits` zooms in.
+
     Parameters
     ----------
     model : fitted classifier, or function
@@ -71,12 +78,12 @@ def decision_regions(
         By default, a little beyond the points.
     """
     classes = np.unique(y)
-    x1, x2, grid = _grid(_two_columns(X), limits)
-    top = _top(model, grid, classes, tol).reshape(*x1.shape, -1)
-    tied = top.sum(axis=2) > 1
+    x1, x2 = _grid(_two_columns(X), limits)
+    top = _coarse_to_fine(lambda Z: _top(model, Z, classes, tol), x1, x2)
+    tied = top.sum(axis=0) > 1
     with axes(ax) as ax:
         for j in range(len(classes)):
-            _fill(ax, x1, x2, top[:, :, j] & ~tied, facecolor=tint(j))
+            _fill(ax, x1, x2, top[j] & ~tied, facecolor=tint(j))
         if (tied[1:, 1:] & tied[:-1, 1:] & tied[1:, :-1]).any():  # more than a boundary
             _fill(ax, x1, x2, tied, **TIE)
             ax.fill([], [], label="tie", **TIE)
@@ -100,7 +107,8 @@ def margins(
     other arguments are those of `decision_regions`.
     """
     g: Callable[[np.ndarray], np.ndarray] = getattr(model, "decision_function", model)
-    x1, x2, grid = _grid(_two_columns(X), limits)
+    x1, x2 = (x[::2, ::2] for x in _grid(_two_columns(X), limits))  # contours interpolate
+    grid = np.column_stack([x1.ravel(), x2.ravel()])
     G = np.asarray(g(_named(model, grid)))
     if G.shape != (len(grid),):
         raise ValueError("margins draws two classes. For more, use decision_regions.")
@@ -124,6 +132,18 @@ def margins(
     return ax
 
 
+def _coarse_to_fine(top: Callable[[np.ndarray], Any], x1: np.ndarray, x2: np.ndarray) -> Any:
+    """One layer of booleans for each class. Only near a boundary is every point asked."""
+    a, b = x1[::_STEP, ::_STEP], x2[::_STEP, ::_STEP]
+    coarse = top(np.column_stack([a.ravel(), b.ravel()])).T.reshape(-1, *a.shape)
+    differs = maximum_filter(coarse, (1, 3, 3)) != minimum_filter(coarse, (1, 3, 3))
+    nearest = (np.arange(len(x1)) + _STEP // 2) // _STEP
+    fine = coarse.take(nearest, axis=1).take(nearest, axis=2)
+    if (near := differs.any(axis=0)[nearest][:, nearest]).any():
+        fine[:, near] = top(np.column_stack([x1[near], x2[near]])).T
+    return fine
+
+
 def _top(model: Any, grid: np.ndarray, classes: np.ndarray, tol: float | None) -> np.ndarray:
     """Which of `classes` are on top at each point of the grid."""
     if not hasattr(model, "predict"):
@@ -138,7 +158,9 @@ def _top(model: Any, grid: np.ndarray, classes: np.ndarray, tol: float | None) -
         )
     if not hasattr(model, "top_classes"):
         return model.predict(grid)[:, None] == classes
-    return model.top_classes(grid, tol) @ (model.classes_[:, None] == classes)
+    top = np.zeros((len(grid), len(classes)), dtype=bool)
+    top[:, np.searchsorted(classes, model.classes_)] = model.top_classes(grid, tol)
+    return top
 
 
 def _named(model: Any, grid: np.ndarray) -> Any:
@@ -156,19 +178,20 @@ def _support(model: Any, n: int) -> np.ndarray:
 
 def _fill(ax: Axes, x1: np.ndarray, x2: np.ndarray, inside: np.ndarray, **style: Any) -> None:
     if inside.any():
-        area = ax.contourf(x1, x2, inside, [0.5, 1.5])
-        ax.add_patch(PathPatch(area.get_paths()[0], linewidth=0, zorder=0.5, **style))
-        area.remove()
+        lines = contour_generator(x1, x2, inside, fill_type="ChunkCombinedCode")
+        (vertices,), (codes,) = lines.filled(0.5, 1.5)
+        # Unlike add_patch, this does not walk round the outline to update the limits.
+        ax.add_artist(PathPatch(Path(vertices, codes), linewidth=0, zorder=0.5, **style))
 
 
-def _grid(X: np.ndarray, limits: Limits | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _grid(X: np.ndarray, limits: Limits | None) -> tuple[np.ndarray, np.ndarray]:
     if limits is None:
         span = np.ptp(X, axis=0)
         pad = 0.12 * np.where(span > 0, span, span.max() or 1)
         (left, bottom), (right, top) = X.min(axis=0) - pad, X.max(axis=0) + pad
         limits = left, right, bottom, top
-    x1, x2 = np.meshgrid(np.linspace(*limits[:2], 240), np.linspace(*limits[2:], 240))
-    return x1, x2, np.column_stack([x1.ravel(), x2.ravel()])
+    x1, x2 = np.meshgrid(np.linspace(*limits[:2], 241), np.linspace(*limits[2:], 241))
+    return x1, x2
 
 
 def _names(classes: np.ndarray) -> list[str]:

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull
 
 from msvm_edu import population
+from msvm_edu._formula.values import values
 from msvm_edu.losses import Loss
 from msvm_edu.losses._base import trace
 from msvm_edu.plots._style import HIGHLIGHT, INK, axes, class_style, loss_style
@@ -61,10 +62,9 @@ def loss_surface(loss: Loss, y: int, *, limit: float = 2.5, ax: Axes | None = No
 
     Darker is higher, and the scores with the least loss are marked.
     """
+    best = population.minimizers(loss, np.eye(3)[y])
     with axes(ax) as ax:
-        _contours(ax, loss, lambda F: loss(F, y), limit)
-        for piece in population.minimizers(loss, np.eye(3)[y]).pieces:
-            _draw_piece(ax, piece, limit, "least loss")
+        draw_surface(ax, loss, np.eye(3)[y], best, limit, "least loss")
     return ax
 
 
@@ -75,10 +75,23 @@ def risk_surface(
     weights = three_columns(p, "p")
     best = population.minimizers(loss, p)
     with axes(ax) as ax:
-        _contours(ax, loss, lambda F: sum(weights[y] * loss(F, y) for y in range(3)), limit)
-        for piece in best.pieces:
-            _draw_piece(ax, piece, limit, "minimisers")
+        draw_surface(ax, loss, weights, best, limit)
     return ax
+
+
+def draw_surface(
+    ax: Axes,
+    loss: Loss,
+    p: np.ndarray,
+    best: population.Minimizers,
+    limit: float,
+    label: str = "minimisers",
+    plane: Callable[..., Axes] = score_plane,
+) -> None:
+    _contours(ax, loss, p, limit)
+    plane(limit=limit, ax=ax).set_title(loss_style(loss)["label"])
+    for piece in best.pieces:
+        _draw_piece(ax, piece, limit, label)
 
 
 def three_columns(x: ArrayLike, name: str) -> np.ndarray:
@@ -88,11 +101,13 @@ def three_columns(x: ArrayLike, name: str) -> np.ndarray:
     return x
 
 
-def _contours(ax: Axes, loss: Loss, height: Callable[[np.ndarray], Any], limit: float) -> None:
+def _contours(ax: Axes, loss: Loss, p: np.ndarray, limit: float) -> None:
     a, b = np.meshgrid(*[np.linspace(-limit, limit, 161)] * 2)
-    F = np.column_stack([a.ravel(), b.ravel()]) @ DIRECTIONS.T
-    Z = height(F).reshape(a.shape)
-    floor = trace(loss, 3).floor
+    F = (DIRECTIONS @ [a.ravel(), b.ravel()]).T
+    formula = trace(loss, 3)
+    Z = sum(p[y] * values(formula.expressions[y], F) for y in np.flatnonzero(p))
+    Z = np.broadcast_to(Z, len(F)).reshape(a.shape)
+    floor = formula.floor
     allowed = np.full(Z.shape, True)
     if floor is not None:
         allowed = (F.min(axis=1) >= float(floor)).reshape(Z.shape)
@@ -101,8 +116,9 @@ def _contours(ax: Axes, loss: Loss, height: Callable[[np.ndarray], Any], limit: 
         ticks = MaxNLocator(7, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high)
         # A contour at the height of a plateau would trace rounding noise.
         levels = [c for c in ticks if np.mean(np.abs(Z - c) < 1e-9) < 0.02 and low < c < high]
+        grey = _SHADES((Z - low) / (high - low), bytes=True)
         shade = ax.imshow(
-            Z, _SHADES, vmin=low, vmax=high, origin="lower", extent=(-limit, limit) * 2
+            grey, origin="lower", extent=(-limit, limit) * 2, interpolation="nearest"
         )
         lines = ax.contour(
             a, b, np.ma.masked_where(~allowed, Z), levels,
@@ -112,7 +128,6 @@ def _contours(ax: Axes, loss: Loss, height: Callable[[np.ndarray], Any], limit: 
         if floor is not None:
             triangle = Polygon(-2 * float(floor) * DIRECTIONS, fill=False, color=INK, lw=1.2)
             shade.set_clip_path(ax.add_patch(triangle))
-    score_plane(limit=limit, ax=ax).set_title(loss_style(loss)["label"])
 
 
 def _draw_piece(ax: Axes, piece: population.Polyhedron, limit: float, label: str) -> None:

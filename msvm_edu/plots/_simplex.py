@@ -37,11 +37,15 @@ def simplex(p: ArrayLike | None = None, *, ax: Axes | None = None) -> Axes:
             name = f"$p_{j + 1} = 1$"
             ax.text(0.93 * a, b + 0.09 * np.sign(b), name, ha="center", va="center")
         if p is not None:
-            a, b = to_simplex(p).T
-            ax.plot(a, b, "*", color=INK, mec="white", mew=0.6, ms=14, zorder=5, label="$p$")
+            mark(ax, p)
         ax.set(xlim=(-1.05, 1.05), ylim=(-0.7, 1.2), aspect="equal")
         ax.set_axis_off()
     return ax
+
+
+def mark(ax: Axes, p: ArrayLike) -> None:
+    a, b = to_simplex(p).T
+    ax.plot(a, b, "*", color=INK, mec="white", mew=0.6, ms=14, zorder=5, label="$p$")
 
 
 def simplex_map(loss: Loss, p: ArrayLike | None = None, *, ax: Axes | None = None) -> Axes:

@@ -11,6 +11,7 @@ from IPython.display import Image, display
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 
 from msvm_edu import losses
 from msvm_edu.losses._names import NAMES, label
@@ -121,10 +122,17 @@ def show(alt: str, fig: Figure | None = None) -> None:
 
 def add_legend(fig: Figure) -> None:
     """One legend under the figure, with each label once."""
-    entries: dict[str, Any] = {}
-    for ax in fig.axes:
-        handles, labels = ax.get_legend_handles_labels()
-        entries.update(zip(labels, handles))
+    if entries := legend_entries(fig.axes):
+        place_legend(fig, entries)
+
+
+def legend_entries(panels: Iterable[Axes]) -> dict[str, Any]:
+    pairs = (zip(*ax.get_legend_handles_labels()) for ax in panels)
+    return {label: handle for pair in pairs for handle, label in pair}
+
+
+def place_legend(fig: Figure, entries: dict[str, Any]) -> Legend:
+    """A legend in as few rows as fit the figure's width."""
     # The classes come first and in order, whichever panel happened to draw them.
     order = sorted(entries, key=lambda text: text if "class " in text else "~")
     handles = [entries[text] for text in order]
@@ -132,8 +140,9 @@ def add_legend(fig: Figure) -> None:
     for rows in range(1, len(order) + 1):
         legend = fig.legend(handles, order, loc=place, ncols=-(-len(order) // rows))
         if legend.get_window_extent().width <= fig.bbox.width or rows == len(order):
-            return
+            break
         legend.remove()
+    return legend
 
 
 def to_png(fig: Figure, **options: Any) -> bytes:

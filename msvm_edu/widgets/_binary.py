@@ -3,11 +3,12 @@
 from functools import cache
 
 import numpy as np
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
 
 from msvm_edu import datasets, plots
 from msvm_edu._estimators import BinarySVC
 from msvm_edu.plots._style import HIGHLIGHT, INK
+from msvm_edu.widgets._canvas import Canvas
 from msvm_edu.widgets._explorer import Explorer, c_slider, menu, slider, steps
 
 
@@ -15,10 +16,10 @@ def margins() -> Explorer:
     """Lesson 01: the linear SVM, as C changes and one point moves."""
     X, y = datasets.two_clouds(24, spread=0.4)
 
-    def draw(fig: Figure, C: float, x1: float, x2: float) -> str:
+    def draw(canvas: Canvas, C: float, x1: float, x2: float) -> str:
         Z, labels = np.vstack([X, [x1, x2]]), np.append(y, 1)
         model = BinarySVC(kernel="linear", C=C).fit(Z, labels)
-        ax = fig.subplots()
+        (ax,) = canvas.axes
         plots.margins(model, Z, labels, support=True, limits=(-4, 4, -2.3, 2.3), ax=ax)
         ax.plot(x1, x2, "o", mfc="none", mec=HIGHLIGHT, mew=2, ms=17, label="your point")
         slack = np.maximum(1 - labels * model.decision_function(Z), 0)
@@ -32,6 +33,7 @@ def margins() -> Explorer:
     return Explorer(
         draw,
         "Two clouds of points, with the SVM's boundary and margin, and one movable point.",
+        Canvas([1]),
         C=c_slider(10),
         x1=slider("your point, across", steps(-3, 3, 0.25), 2),
         x2=slider("your point, up", steps(-2, 2, 0.25), 1),
@@ -50,21 +52,25 @@ def multipliers() -> Explorer:
         alpha[model.support_] = np.abs(model.dual_coef_[0])
         return model, alpha
 
-    def draw(fig: Figure, C: float) -> str:
+    def draw_counts(ax: Axes) -> None:
+        counts = np.array([_kinds(fit(c)[1], c) for c in grid])
+        for count, dashes, name in zip(counts.T, ("v:", "D-", "x--"), ("0", None, "C")):
+            kind = rf"$\alpha = {name}$" if name else "free"
+            ax.plot(grid, count, dashes, color="0.4", lw=1.1, ms=5, label=kind)
+        ax.set(xscale="log", xlabel="$C$", ylabel="points of each kind")
+        ax.set(xlim=(0.006, 160), ylim=(-2, len(y) + 2))
+
+    def draw(canvas: Canvas, C: float) -> str:
         model, alpha = fit(C)
-        left, middle, right = fig.subplots(1, 3, width_ratios=[1.4, 1, 1])
+        left, middle, right = canvas.axes
         plots.margins(model, X, y, support=True, ax=left)
         u = y * model.decision_function(X)
         middle.plot([-4, 1, 1, 9], [1, 1, 0, 0], color="0.7", lw=1)
         for j, label in enumerate((-1, 1)):
             middle.scatter(u[y == label], alpha[y == label] / C, 18, **plots.class_style(j))
         middle.set(xlabel="$y_i\\,g(x_i)$", ylabel=r"$\alpha_i / C$", xlim=(-4, 9))
-        counts = np.array([_kinds(fit(c)[1], c) for c in grid])
-        for count, dashes, name in zip(counts.T, ("v:", "D-", "x--"), ("0", None, "C")):
-            kind = rf"$\alpha = {name}$" if name else "free"
-            right.plot(grid, count, dashes, color="0.4", lw=1.1, ms=5, label=kind)
-        right.axvline(C, color=HIGHLIGHT)
-        right.set(xscale="log", xlabel="$C$", ylabel="points of each kind")
+        middle.set_ylim(-0.05, 1.05)
+        canvas.keep(draw_counts, ax=right).axvline(C, color=HIGHLIGHT)
         zero, free, full = _kinds(alpha, C)
         return (
             f"Of {len(y)} points, {zero} have α = 0, {free} are free "
@@ -75,6 +81,7 @@ def multipliers() -> Explorer:
     return Explorer(
         draw,
         "An SVM, its multipliers against y g(x), and the three kinds against C.",
+        Canvas([1.4, 1, 1]),
         C=control,
     )
 
@@ -91,10 +98,10 @@ def kernels() -> Explorer:
     X, y = data
     gamma_slider = slider("scale of the kernel, γ", [0.03, 0.1, 0.3, 1, 3, 10, 30, 100], 1)
 
-    def draw(fig: Figure, kernel: str, gamma: float, C: float) -> str:
+    def draw(canvas: Canvas, kernel: str, gamma: float, C: float) -> str:
         gamma_slider.disabled = kernel == "linear"
         model = BinarySVC(kernel=kernel, gamma=gamma, C=C, degree=2, coef0=1).fit(X, y)
-        left, right = fig.subplots(1, 2)
+        left, right = canvas.axes
         plots.margins(model, X, y, support=True, limits=(-1.7, 1.7, -1.7, 1.7), ax=left)
         x1 = np.linspace(-1.7, 1.7, 300)
         right.plot(x1, model.decision_function(np.column_stack([x1, 0 * x1])), color=INK)
@@ -110,6 +117,7 @@ def kernels() -> Explorer:
     return Explorer(
         draw,
         "A kernel SVM on two rings, and its function g along a line through their centre.",
+        Canvas([1, 1]),
         kernel=menu("kernel", names),
         gamma=gamma_slider,
         C=c_slider(),
@@ -120,11 +128,11 @@ def bounds() -> Explorer:
     """Lesson 09: the hinge beside the bounded loss, as a well-classified point moves."""
     X, y = datasets.two_clouds(24, spread=0.4)
 
-    def draw(fig: Figure, C: float, distance: float) -> str:
+    def draw(canvas: Canvas, C: float, distance: float) -> str:
         point = distance * np.array([0.8, 0.6])
         Z, labels = np.vstack([X, point]), np.append(y, 1)
         text = []
-        for ax, loss in zip(fig.subplots(1, 2), ("hinge", "bounded")):
+        for ax, loss in zip(canvas.axes, ("hinge", "bounded")):
             model = BinarySVC(loss, kernel="linear", C=C).fit(Z, labels)
             plots.margins(model, Z, labels, support=True, limits=(-2.5, 4.5, -2, 3.6), ax=ax)
             ax.plot(*point, "o", mfc="none", mec=HIGHLIGHT, mew=2, ms=17, label="your point")
@@ -139,6 +147,7 @@ def bounds() -> Explorer:
     return Explorer(
         draw,
         "The hinge fit and the bounded fit of two clouds, with one movable point.",
+        Canvas([1, 1]),
         C=c_slider(10),
         distance=slider("your point, outwards", steps(1, 5, 0.25), 1),
     )

@@ -3,10 +3,10 @@
 from itertools import permutations
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from msvm_edu import datasets, losses, plots
 from msvm_edu._estimators import MulticategorySVC
+from msvm_edu.widgets._canvas import Canvas
 from msvm_edu.widgets._explorer import Explorer, slider
 
 _MISTAKES = list(permutations(range(3), 2))
@@ -20,11 +20,11 @@ def costs() -> Explorer:
     p = data.p(fresh)
     blind = MulticategorySVC(gamma=0.5).fit(X, y).predict(fresh)
 
-    def draw(fig: Figure, **prices: int) -> str:
+    def draw(canvas: Canvas, **prices: int) -> str:
         L = np.zeros((3, 3), dtype=int)
         L[tuple(zip(*_MISTAKES))] = list(prices.values())
         model = MulticategorySVC(loss := losses.LeeLinWahba(L), gamma=0.5).fit(X, y)
-        left, right = fig.subplots(1, 2)
+        left, right = canvas.axes
         plots.simplex_map(loss, ax=left).set_title("with unlimited data")
         plots.decision_regions(model, X, y, ax=right).set_title("fitted to 120 points")
         w, rows = p @ L, np.arange(len(p))
@@ -36,12 +36,13 @@ def costs() -> Explorer:
 
     prices = {
         f"L{y}{j}": slider(
-            f"cost of calling {y + 1} a {j + 1}", range(1, 9), 4 if y == 2 else 1
+            f"cost if {y + 1} is taken for {j + 1}", range(1, 9), 4 if y == 2 else 1
         )
         for y, j in _MISTAKES
     }
     return Explorer(
         draw,
         "The best prediction at each p under a cost matrix, and a fit's regions.",
+        Canvas([1, 1]),
         **prices,
     )

@@ -4,12 +4,12 @@ import warnings
 from functools import cache
 
 import numpy as np
-from matplotlib.figure import Figure
 from sklearn.exceptions import ConvergenceWarning
 
 from msvm_edu import datasets, plots
 from msvm_edu._estimators import BinarySVC
 from msvm_edu.plots._style import HIGHLIGHT, INK
+from msvm_edu.widgets._canvas import Canvas
 from msvm_edu.widgets._explorer import Explorer, slider, steps
 
 _STEPS = 6
@@ -23,14 +23,13 @@ def dca() -> Explorer:
     y = np.append(y0, [-1, -1, -1])
 
     @cache
-    def path(x1: float, x2: float) -> tuple[np.ndarray, list[BinarySVC]]:
+    def fit(step: int, x1: float, x2: float) -> tuple[np.ndarray, BinarySVC]:
         X = np.vstack([X0, np.array([x1, x2]) + _OUTLIERS])
-        return X, [_stopped_after(step, X, y) for step in range(1, _STEPS + 1)]
+        return X, _stopped_after(step, X, y)
 
-    def draw(fig: Figure, step: int, x1: float, x2: float) -> str:
-        X, fits = path(x1, x2)
-        history, model = fits[-1].history_, fits[step - 1]
-        left, right = fig.subplots(1, 2, width_ratios=[1.7, 1])
+    def draw(canvas: Canvas, step: int, x1: float, x2: float) -> str:
+        (X, model), history = fit(step, x1, x2), fit(_STEPS, x1, x2)[1].history_
+        left, right = canvas.axes
         plots.margins(model, X, y, limits=_LIMITS, ax=left)
         lost = y * model.decision_function(X) < -1e-7
         left.plot(*X[lost].T, "x", color=HIGHLIGHT, ms=11, mew=1.5, label="given up next")
@@ -49,6 +48,7 @@ def dca() -> Explorer:
     return Explorer(
         draw,
         "A linear fit to two clouds and three outliers, and J after each step of DCA.",
+        Canvas([1.7, 1]),
         step=slider("step of DCA", range(1, _STEPS + 1), 1),
         x1=slider("outliers, across", steps(-2, 6, 0.5), 4),
         x2=slider("outliers, up", steps(-2, 4, 0.5), 1.5),

@@ -7,26 +7,27 @@ from typing import Any
 
 import ipywidgets as ipw
 import matplotlib as mpl
-from matplotlib.figure import Figure
 
+from msvm_edu._threads import one_thread
 from msvm_edu.losses import Loss
 from msvm_edu.losses._base import trace
 from msvm_edu.plots import loss_style
-from msvm_edu.plots._style import STYLE, add_legend, to_png
+from msvm_edu.plots._style import STYLE
+from msvm_edu.widgets._canvas import WIDTH, Canvas
 
 
 class Explorer(ipw.VBox):
-    """Calls ``draw(fig, **values)`` when a control moves, and shows the text it returns."""
+    """Calls ``draw(canvas, **values)`` when a control moves, and shows the text it returns."""
 
     def __init__(
-        self, draw: Callable[..., str], alt: str, height: float = 4.2, **controls: Any
+        self, draw: Callable[..., str], alt: str, canvas: Canvas, **controls: Any
     ) -> None:
-        self._draw, self._alt, self.controls = draw, alt, controls
-        with mpl.rc_context(STYLE):
-            self._figure = Figure(figsize=(9, height))
-        self.picture = ipw.Image(format="png", layout={"width": "900px", "max_width": "100%"})
-        self.readout = ipw.HTML(layout={"min_height": "4.5em", "max_width": "900px"})
-        row = ipw.Box(list(controls.values()), layout={"flex_flow": "row wrap"})
+        self._draw, self._alt, self._canvas, self.controls = draw, alt, canvas, controls
+        # A fixed size, and room for the longest read-out, so that the page never jumps.
+        size = {"width": f"{WIDTH}px", "max_width": "100%"}
+        self.picture = ipw.Image(width=WIDTH, height=canvas.height, layout=size)
+        self.readout = ipw.HTML(layout={"min_height": "6.5em", **size})
+        row = ipw.Box(list(controls.values()), layout={"flex_flow": "row wrap", **size})
         super().__init__([row, self.picture, self.readout])
         for control in controls.values():
             control.observe(self._redraw, "value")
@@ -35,11 +36,11 @@ class Explorer(ipw.VBox):
     def _redraw(self, change: Any = None) -> None:
         values = {name: control.value for name, control in self.controls.items()}
         try:
-            with mpl.rc_context(STYLE):
-                self._figure.clear()
-                self._say(self._draw(self._figure, **values))
-                add_legend(self._figure)
-                self.picture.value = to_png(self._figure)
+            with mpl.rc_context(STYLE), one_thread():
+                self._canvas.clear()
+                text = self._draw(self._canvas, **values)
+                self.picture.value = self._canvas.to_png()
+            self._say(text)
         except Exception as error:
             # JupyterLab sends a callback's errors to a log that few people open.
             self._say(f"This setting could not be drawn. {error}")

@@ -1,10 +1,10 @@
 """The explorer of the multicategory machines."""
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from msvm_edu import datasets, losses, plots
 from msvm_edu._estimators import MulticategorySVC
+from msvm_edu.widgets._canvas import Canvas
 from msvm_edu.widgets._explorer import Explorer, c_slider, loss_menu, menu
 
 HINGE_LOSSES = (
@@ -20,12 +20,12 @@ def machines(loss: losses.Loss | None = None) -> Explorer:
     data = datasets.blobs()
     X, y = data
 
-    def draw(fig: Figure, loss: losses.Loss, kernel: str, C: float) -> str:
+    def draw(canvas: Canvas, loss: losses.Loss, kernel: str, C: float) -> str:
         model = MulticategorySVC(loss, kernel=kernel, C=C).fit(X, y)
-        left, right = fig.subplots(1, 2)
+        left, right = canvas.axes
         plots.decision_regions(model, X, y, support=True, ax=left)
         F = model.class_scores(X)
-        plots.score_plane(limit=max(2.5, 1.1 * np.abs(F).max()), ax=right)
+        canvas.keep(plots.score_plane, limit=max(2.5, np.ceil(1.1 * np.abs(F).max())), ax=right)
         for j in range(3):
             a, b = plots.to_plane(F[y == j]).T
             right.scatter(a, b, 16, zorder=3, **plots.class_style(j))
@@ -40,6 +40,7 @@ def machines(loss: losses.Loss | None = None) -> Explorer:
     return Explorer(
         draw,
         "Three clouds with a machine's regions, and the same points in the plane of scores.",
+        Canvas([1, 1]),
         loss=loss_menu(HINGE_LOSSES, start=1, own=loss),
         kernel=menu("kernel", {"linear": "linear", "Gaussian (rbf)": "rbf"}),
         C=c_slider(),

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from msvm_edu import losses, plots, population
 from msvm_edu.losses._base import trace
+from msvm_edu.plots._plane import draw_surface
+from msvm_edu.plots._simplex import mark
 from msvm_edu.plots._style import HIGHLIGHT, INK, TIE
+from msvm_edu.widgets._canvas import Canvas
 from msvm_edu.widgets._explorer import Explorer, loss_menu, number, own_loss, slider
 from msvm_edu.widgets._machines import HINGE_LOSSES
 
@@ -22,20 +25,18 @@ def risk_surface(loss: losses.Loss | None = None) -> Explorer:
     pair = [*own_loss(loss), HINGE_LOSSES[0]][0], HINGE_LOSSES[1]
     first = "Loss (a)" if loss is None else "Your loss"
 
-    def draw(fig: Figure, **counts: int) -> str:
+    def draw(canvas: Canvas, **counts: int) -> str:
         if not (p := shares(counts)):
             return NO_LABELS
-        left, *others = fig.subplots(1, 3)
-        plots.simplex(p, ax=left)
-        for ax, loss in zip(others, pair):
-            plots.risk_surface(loss, p, limit=2.8, ax=ax)
-        a, b = (population.minimizers(loss, p) for loss in pair)
+        left, *others = canvas.axes
+        mark(canvas.keep(plots.simplex, ax=left), p)
+        a, b = (draw_risk(canvas, loss, p, 2.8, ax) for ax, loss in zip(others, pair))
         return f"{first}: {a} Loss (b): {b}"
 
     return Explorer(
         draw,
         "A point p in the simplex, and the risk surfaces of losses (a) and (b) there.",
-        height=3.6,
+        Canvas([1, 1, 1], 370, gap=8),
         **count_sliders(10, 6, 4),
     )
 
@@ -43,18 +44,19 @@ def risk_surface(loss: losses.Loss | None = None) -> Explorer:
 def simplex(loss: losses.Loss | None = None) -> Explorer:
     """Lesson 08: the map of the simplex, linked to the risk at one p. Add your own `loss`."""
 
-    def draw(fig: Figure, loss: losses.Loss, **counts: int) -> str:
+    def draw(canvas: Canvas, loss: losses.Loss, **counts: int) -> str:
         if not (p := shares(counts)):
             return NO_LABELS
-        left, right = fig.subplots(1, 2)
-        draw_map(loss, p, left)
-        reach = 1.6 if loss in HINGE_LOSSES[2:] else 2.8
-        plots.risk_surface(loss, p, limit=reach, ax=right).set_title("risk at the star")
-        return str(population.minimizers(loss, p))
+        left, right = canvas.axes
+        mark(canvas.keep(draw_map, loss, ax=left), p)
+        best = draw_risk(canvas, loss, p, 1.6 if loss in HINGE_LOSSES[2:] else 2.8, right)
+        right.set_title("risk at the star")
+        return str(best)
 
     return Explorer(
         draw,
         "The simplex map of a loss with a star at p, and the risk surface at that p.",
+        Canvas([1, 1], gap=8),
         loss=loss_menu(HINGE_LOSSES, start=2, own=loss),
         **count_sliders(8, 7, 5),
     )
@@ -64,10 +66,10 @@ def truncation() -> Explorer:
     """Lesson 10: truncated (d) as s moves, and the p₁ that it needs against 1/k."""
     stops = {Fraction(-i, 12) for i in range(19)} | {Fraction(-1, j) for j in range(1, 10)}
 
-    def draw(fig: Figure, s: Fraction, k: int) -> str:
+    def draw(canvas: Canvas, s: Fraction, k: int) -> str:
         loss = losses.Truncated(losses.CrammerSinger(), s)
-        left, right = fig.subplots(1, 2)
-        plots.simplex_map(loss, ax=left).set_title("three classes")
+        left, right = canvas.axes
+        canvas.keep(draw_map, loss, ax=left).set_title("three classes")
         _draw_threshold(right, s, k)
         need = min(Fraction(1, 2), -s / (1 - s))
         verdict = "is" if need <= Fraction(1, k) else "is not"
@@ -81,17 +83,27 @@ def truncation() -> Explorer:
     return Explorer(
         draw,
         "The simplex map of truncated (d), and the probability that it needs against s.",
+        Canvas([1, 1]),
         s=slider("truncation point, s", sorted(stops), Fraction(-3, 4)),
         k=slider("number of classes, k", range(2, 11), 3),
     )
 
 
-def draw_map(loss: losses.Loss, p: Any, ax: Axes) -> None:
+def draw_map(loss: losses.Loss, ax: Axes) -> None:
     """The map of the simplex or, for a smooth loss, the empty triangle."""
     if trace(loss, 3).is_piecewise_linear:
-        plots.simplex_map(loss, p, ax=ax)
+        plots.simplex_map(loss, ax=ax)
     else:
-        plots.simplex(p, ax=ax).set_title("a smooth loss has no exact map")
+        plots.simplex(ax=ax).set_title("a smooth loss has no exact map")
+
+
+def draw_risk(
+    canvas: Canvas, loss: losses.Loss, p: Any, limit: float, ax: Axes
+) -> population.Minimizers:
+    best = population.minimizers(loss, p)
+    plane = partial(canvas.keep, plots.score_plane)
+    draw_surface(ax, loss, np.array(p, dtype=float), best, limit, plane=plane)
+    return best
 
 
 def _draw_threshold(ax: Axes, s: Fraction, k: int) -> None:

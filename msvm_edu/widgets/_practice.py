@@ -3,24 +3,27 @@
 from functools import cache
 
 import numpy as np
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
 
 from msvm_edu import datasets, losses, plots
 from msvm_edu._estimators import ImportVectorSVC, MulticategorySVC
+from msvm_edu.widgets._canvas import Canvas
 from msvm_edu.widgets._explorer import Explorer, c_slider, slider
 
 
 def sample_size() -> Explorer:
     """Lesson 13: machines (b) and (d) on three clouds, as n and their overlap change."""
 
-    def draw(fig: Figure, n: int, spread: float, C: float) -> str:
+    def draw(canvas: Canvas, n: int, spread: float, C: float) -> str:
         data, text = datasets.blobs(n, spread=spread), []
-        for ax, loss in zip(fig.subplots(1, 2), [losses.LeeLinWahba(), losses.CrammerSinger()]):
+        reach = 1 + 3 * spread  # the same for every n, so that the picture holds still
+        limits = -reach, reach, -reach, reach
+        for ax, loss in zip(canvas.axes, [losses.LeeLinWahba(), losses.CrammerSinger()]):
             model, name = (
                 MulticategorySVC(loss, C=C).fit(*data),
                 plots.loss_style(loss)["label"],
             )
-            plots.decision_regions(model, *data, ax=ax).set_title(name)
+            plots.decision_regions(model, *data, limits=limits, ax=ax).set_title(name)
             text.append(f"{data.error(model):.1%} for {name[:3]}")
         split = np.mean(data.p(data.X).max(axis=1) < 0.5)
         return (
@@ -31,6 +34,7 @@ def sample_size() -> Explorer:
     return Explorer(
         draw,
         "The regions of machines (b) and (d), fitted to the same three clouds.",
+        Canvas([1, 1]),
         n=slider("training points, n", [15, 30, 60, 120, 240, 480], 120),
         spread=slider("spread of each cloud", [0.4, 0.7, 1, 1.5, 2, 3], 0.7),
         C=c_slider(),
@@ -52,12 +56,15 @@ def import_points() -> Explorer:
             1 - MulticategorySVC(losses.Bounded()).fit(X, train.y).score(fresh, test.y),
         )
 
-    def draw(fig: Figure, d: int, size: int) -> str:
+    def draw_points(ax: Axes) -> None:
+        plots.points(*train, ax=ax).set_title("the two useful features")
+
+    def draw(canvas: Canvas, d: int, size: int) -> str:
         X, fresh, full = padded(d)
-        model = ImportVectorSVC(max_support=size).fit(X, train.y)
+        model = ImportVectorSVC(max_support=size, tol=1e-3).fit(X, train.y)
         errors = [1 - model.score(X, train.y), 1 - model.score(fresh, test.y), full]
-        left, right = fig.subplots(1, 2)
-        plots.points(*train, ax=left).set_title("the two useful features")
+        left, right = canvas.axes
+        canvas.keep(draw_points, ax=left)
         rings = train.X[model.support_].T
         left.plot(*rings, "ko", mfc="none", ms=11, mew=0.9, label="import point", zorder=5)
         names = "import points:\ntraining", "import points:\ntest", "all points:\ntest"
@@ -72,6 +79,7 @@ def import_points() -> Explorer:
     return Explorer(
         draw,
         "Three clouds with their import points ringed, and bars of training and test error.",
+        Canvas([1, 1]),
         d=slider("features in all", [2, 3, 5, 10, 30, 100, 300], 2),
         size=slider("import points", [1, 2, 3, 5, 8, 12, 18, 30, 50], 8),
     )

@@ -3,6 +3,7 @@ from common import own
 
 from msvm_edu import widgets
 from msvm_edu.losses import exp, hinge, minimum, square
+from msvm_edu.widgets._canvas import Canvas
 from msvm_edu.widgets._explorer import Explorer, slider
 
 
@@ -42,8 +43,10 @@ def test_all_controls_at_one_end(name):
 
 def test_the_sweep_catches_a_dead_control_and_an_error():
     with pytest.raises(AssertionError, match="x changes nothing"):
-        sweep(Explorer(lambda fig, x: "same", "", x=slider("x", [0, 1, 2], 1)))
-    broken = Explorer(lambda fig, x: str(1 / x), "", x=slider("x", [0, 1, 2], 1))
+        sweep(Explorer(lambda canvas, x: "same", "", Canvas([1]), x=slider("x", [0, 1, 2], 1)))
+    broken = Explorer(
+        lambda canvas, x: str(1 / x), "", Canvas([1]), x=slider("x", [0, 1, 2], 1)
+    )
     with pytest.raises(ZeroDivisionError):
         sweep(broken)
     assert "could not be drawn" in broken.readout.value

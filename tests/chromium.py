@@ -1,0 +1,109 @@
+"""Chromium with the network off, and a JupyterLab to point it at."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.parse import urlparse
+
+import pytest
+from problem_sets import ROOT
+
+LAPTOP = {"width": 1366, "height": 768}
+_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+@contextmanager
+def new_page():
+    """A page, which fails on leaving if it met an error or asked the network for anything."""
+    names = os.environ.get("CHROMIUM", "chromium"), "google-chrome"
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        give_up = pytest.fail if os.environ.get("MSVM_EDU_NEEDS_BROWSER") else pytest.skip
+        give_up("The browser tests need Chromium on the PATH, or its path in $CHROMIUM.")
+    from playwright.sync_api import sync_playwright
+
+    faults = []
+
+    def note(request):
+        address = urlparse(request.url)
+        if address.scheme.startswith("http") and address.hostname != "127.0.0.1":
+            faults.append(request.url)
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
+        page = browser.new_page(viewport=LAPTOP)
+        page.set_default_timeout(120_000)
+        page.on("request", note)
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        yield page
+        browser.close()
+    assert not faults, faults
+
+
+@contextmanager
+def explorers(page, folder):
+    """Open the notebook of explorers in JupyterLab, and run it. Yields them in order."""
+    shutil.copy(ROOT / "notebooks/explorers.ipynb", folder)
+    settings = folder / "config/lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True)
+    no_news = {"fetchNews": "false", "checkForUpdates": False}
+    (settings / "notification.jupyterlab-settings").write_text(json.dumps(no_news))
+    own = {f"JUPYTER_{name.upper()}_DIR": str(folder / name) for name in ("config", "runtime")}
+    env = os.environ | own | {"JUPYTER_TOKEN": (token := secrets.token_hex())}
+    options = "--allow-root --no-browser --ip=127.0.0.1 --LabApp.expose_app_in_browser=True"
+    options += " --ServerApp.port=0 --LabApp.extension_manager=readonly"
+    command = [sys.executable, "-m", "jupyterlab", *options.split()]
+    with subprocess.Popen(command, cwd=folder, env=env, stderr=subprocess.DEVNULL) as server:
+        try:
+            page.goto(f"{_address(server, folder)}lab/tree/explorers.ipynb?token={token}")
+            page.wait_for_function(_IS_READY)
+            command_in(page, "notebook:run-all-cells")
+            yield page.locator(".jp-OutputArea-output > .widget-vbox")
+            page.goto("about:blank")
+        finally:
+            server.terminate()
+
+
+_IS_READY = """() => {
+    const session = window.jupyterapp?.shell.currentWidget?.sessionContext;
+    const kernel = session?.session?.kernel;
+    return session?.isReady && kernel?.connectionStatus == "connected" && kernel.status == "idle";
+}"""
+
+
+def command_in(page, name, **args):
+    page.evaluate("([name, args]) => {jupyterapp.commands.execute(name, args)}", [name, args])
+
+
+# From the key to the new picture, decoded, on the page's own clock.
+_WATCH = """box => { box.moved = new Promise(done => {
+    const picture = box.querySelector("img");
+    let start;
+    box.addEventListener("keydown", () => start = performance.now(), {once: true, capture: true});
+    picture.addEventListener("load", () => done(performance.now() - start), {once: true});
+    setTimeout(() => done(null), 10000);
+}) }"""
+
+
+def move(explorer, slider, key):
+    """Press an arrow key on a slider, and return the milliseconds until a new picture."""
+    explorer.evaluate(_WATCH)
+    explorer.locator(".noUi-handle").nth(slider).press(key)
+    return explorer.evaluate("box => box.moved")
+
+
+def _address(server, folder):
+    while server.poll() is None:
+        time.sleep(0.2)
+        for path in folder.glob("runtime/jpserver-*.json"):
+            if path.stat().st_size and (info := json.loads(path.read_text()))["port"]:
+                return info["url"]
+    raise RuntimeError("JupyterLab did not start.")
