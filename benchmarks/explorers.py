@@ -28,11 +28,13 @@ def times(name: str, explorer: Any) -> Iterator[float]:
     for i, handle in enumerate(explorer.locator(".noUi-handle").all()):
         if (name, i) in SILENT:
             continue
+        handle.focus()  # the scrolling that this causes is no part of the wait
+        explorer.page.wait_for_timeout(500)
         now, last = (int(float(handle.get_attribute(f"aria-value{x}"))) for x in ("now", "max"))
         for out, back, room in ("Right", "Left", last - now), ("Left", "Right", now):
             for key in [out] * min(room, 2) + [back] * min(room, 2):
                 taken = move(explorer, i, f"Arrow{key}")
-                explorer.page.wait_for_timeout(100)
+                explorer.page.wait_for_timeout(200)
                 if key == out and taken:
                     yield taken
 
@@ -56,7 +58,10 @@ if __name__ == "__main__":
         print_table(
             "From slider to picture",
             ["explorer", "moves", "median, ms", "slowest, ms"],
-            ([f"`{name}`", len(t), round(statistics.median(t)), round(max(t))] for name, t in runs),
+            (
+                [f"`{name}`", len(t), round(statistics.median(t)), round(max(t))]
+                for name, t in runs
+            ),
         )
         if sys.argv[1:]:
             screenshots(page, boxes, Path(sys.argv[1]))

@@ -4,6 +4,7 @@ Usage: python benchmarks/grading.py   (about ten minutes; it needs the extra `in
 """
 
 import csv
+import os
 import random
 import shutil
 import subprocess
@@ -66,7 +67,8 @@ def broken() -> list[Case]:
 def seconds(folder: Path, *words: Any) -> float:
     start = time.perf_counter()
     command = [sys.executable, "-m", *map(str, words)]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
     return time.perf_counter() - start
 
 
@@ -106,6 +108,7 @@ def nbgrader(folder: Path, cases: dict[str, Case]) -> float:
 
 
 if __name__ == "__main__":
+    os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)  # nbgrader runs alembic
     rng = random.Random(0)
     good = {f"sound_student_{1000 + i}": sound(rng) for i in range(80)}
     bad = {f"odd_élève_{2000 + i}": case for i, case in enumerate(broken())}

@@ -17,6 +17,7 @@ LAPTOP = {"width": 1366, "height": 768}
 _FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
@@ -74,8 +75,8 @@ def explorers(page, folder):
 
 _IS_READY = """() => {
     const session = window.jupyterapp?.shell.currentWidget?.sessionContext;
-    const kernel = session?.session?.kernel;
-    return session?.isReady && kernel?.connectionStatus == "connected" && kernel.status == "idle";
+    const kernel = session?.isReady && session.session?.kernel;
+    return kernel && kernel.connectionStatus == "connected" && kernel.status == "idle";
 }"""
 
 
@@ -87,7 +88,7 @@ def command_in(page, name, **args):
 _WATCH = """box => { box.moved = new Promise(done => {
     const picture = box.querySelector("img");
     let start;
-    box.addEventListener("keydown", () => start = performance.now(), {once: true, capture: true});
+    box.addEventListener("keydown", () => start ??= performance.now(), true);
     picture.addEventListener("load", () => done(performance.now() - start), {once: true});
     setTimeout(() => done(null), 10000);
 }) }"""

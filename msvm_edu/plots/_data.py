@@ -178,7 +178,7 @@ def _support(model: Any, n: int) -> np.ndarray:
 
 def _fill(ax: Axes, x1: np.ndarray, x2: np.ndarray, inside: np.ndarray, **style: Any) -> None:
     if inside.any():
-        lines = contour_generator(x1, x2, inside, fill_type="ChunkCombinedCode")
+        lines: Any = contour_generator(x1, x2, inside, fill_type="ChunkCombinedCode")
         (vertices,), (codes,) = lines.filled(0.5, 1.5)
         # Unlike add_patch, this does not walk round the outline to update the limits.
         ax.add_artist(PathPatch(Path(vertices, codes), linewidth=0, zorder=0.5, **style))

@@ -1,12 +1,12 @@
 """The plane f₁ + f₂ + f₃ = 0, in which three scores live."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from matplotlib import patheffects
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.contour import ContourSet
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
@@ -64,7 +64,7 @@ def loss_surface(loss: Loss, y: int, *, limit: float = 2.5, ax: Axes | None = No
     """
     best = population.minimizers(loss, np.eye(3)[y])
     with axes(ax) as ax:
-        draw_surface(ax, loss, np.eye(3)[y], best, limit, "least loss")
+        _surface(ax, loss, np.eye(3)[y], best, limit, "least loss")
     return ax
 
 
@@ -75,23 +75,18 @@ def risk_surface(
     weights = three_columns(p, "p")
     best = population.minimizers(loss, p)
     with axes(ax) as ax:
-        draw_surface(ax, loss, weights, best, limit)
+        _surface(ax, loss, weights, best, limit, "minimisers")
     return ax
 
 
-def draw_surface(
-    ax: Axes,
-    loss: Loss,
-    p: np.ndarray,
-    best: population.Minimizers,
-    limit: float,
-    label: str = "minimisers",
-    plane: Callable[..., Axes] = score_plane,
+def _surface(
+    ax: Axes, loss: Loss, p: np.ndarray, best: population.Minimizers, limit: float, label: str
 ) -> None:
-    _contours(ax, loss, p, limit)
-    plane(limit=limit, ax=ax).set_title(loss_style(loss)["label"])
+    if lines := contours(ax, loss, p, limit):
+        ax.clabel(lines, fontsize=8, fmt="%g")
+    score_plane(limit=limit, ax=ax).set_title(loss_style(loss)["label"])
     for piece in best.pieces:
-        _draw_piece(ax, piece, limit, label)
+        draw_piece(ax, piece, limit, label)
 
 
 def three_columns(x: ArrayLike, name: str) -> np.ndarray:
@@ -101,36 +96,31 @@ def three_columns(x: ArrayLike, name: str) -> np.ndarray:
     return x
 
 
-def _contours(ax: Axes, loss: Loss, p: np.ndarray, limit: float) -> None:
+def contours(ax: Axes, loss: Loss, p: np.ndarray, limit: float) -> ContourSet | None:
+    """Shade the risk, and draw its level curves, unless it is flat."""
     a, b = np.meshgrid(*[np.linspace(-limit, limit, 161)] * 2)
     F = (DIRECTIONS @ [a.ravel(), b.ravel()]).T
     formula = trace(loss, 3)
     Z = sum(p[y] * values(formula.expressions[y], F) for y in np.flatnonzero(p))
     Z = np.broadcast_to(Z, len(F)).reshape(a.shape)
-    floor = formula.floor
-    allowed = np.full(Z.shape, True)
-    if floor is not None:
-        allowed = (F.min(axis=1) >= float(floor)).reshape(Z.shape)
-    if allowed.any() and np.ptp(Z[allowed]) > 1e-9:
-        low, high = Z[allowed].min(), Z[allowed].max()
-        ticks = MaxNLocator(7, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high)
-        # A contour at the height of a plateau would trace rounding noise.
-        levels = [c for c in ticks if np.mean(np.abs(Z - c) < 1e-9) < 0.02 and low < c < high]
-        grey = _SHADES((Z - low) / (high - low), bytes=True)
-        shade = ax.imshow(
-            grey, origin="lower", extent=(-limit, limit) * 2, interpolation="nearest"
-        )
-        lines = ax.contour(
-            a, b, np.ma.masked_where(~allowed, Z), levels,
-            colors="0.35", linewidths=0.6, linestyles="-",
-        )  # fmt: skip
-        ax.clabel(lines, fontsize=8, fmt="%g")
-        if floor is not None:
-            triangle = Polygon(-2 * float(floor) * DIRECTIONS, fill=False, color=INK, lw=1.2)
-            shade.set_clip_path(ax.add_patch(triangle))
+    floor = -np.inf if formula.floor is None else float(formula.floor)
+    allowed = (F.min(axis=1) >= floor).reshape(Z.shape)
+    if not allowed.any() or np.ptp(Z[allowed]) <= 1e-9:
+        return None
+    low, high = Z[allowed].min(), Z[allowed].max()
+    grey = _SHADES((Z - low) / (high - low), bytes=True)
+    shade = ax.imshow(grey, origin="lower", extent=(-limit, limit) * 2, interpolation="nearest")
+    if formula.floor is not None:
+        triangle = Polygon(-2 * floor * DIRECTIONS, fill=False, color=INK, lw=1.2)
+        shade.set_clip_path(ax.add_patch(triangle))
+    ticks = MaxNLocator(7, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high)
+    # A contour at the height of a plateau would trace rounding noise.
+    levels = [c for c in ticks if np.mean(np.abs(Z - c) < 1e-9) < 0.02 and low < c < high]
+    style: dict[str, Any] = {"colors": "0.35", "linewidths": 0.6, "linestyles": "-"}
+    return ax.contour(a, b, np.ma.masked_where(~allowed, Z), levels, **style)
 
 
-def _draw_piece(ax: Axes, piece: population.Polyhedron, limit: float, label: str) -> None:
+def draw_piece(ax: Axes, piece: population.Polyhedron, limit: float, label: str) -> None:
     corners = to_plane(piece.vertices)
     far = [corners + 100 * limit * r / np.hypot(*r) for r in map(to_plane, piece.rays)]
     cloud = np.vstack([corners, *far])

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
 from msvm_edu import population
@@ -56,16 +57,20 @@ def simplex_map(loss: Loss, p: ArrayLike | None = None, *, ax: Axes | None = Non
     """
     regions = population.regions(loss)
     with axes(ax) as ax:
-        regions.sort(key=lambda r: (not r.consistent, _look(r)["label"]))
-        for look, alike in groupby(regions, _look):
-            polygons = [to_simplex(region.vertices).T for region in alike]
-            # The fills cover the inner edges, which leaves one outline for each verdict.
-            for a, b in polygons:
-                ax.fill(a, b, fill=False, edgecolor="0.5", lw=1.3, joinstyle="round")
-            for a, b in polygons:
-                ax.fill(a, b, lw=0, antialiased=False, **look)
+        fill_regions(ax, regions)
         simplex(p, ax=ax).set_title(loss_style(loss)["label"])
     return ax
+
+
+def fill_regions(ax: Axes, regions: list[population.Region]) -> None:
+    in_order = sorted(regions, key=lambda r: (not r.consistent, _look(r)["label"]))
+    for look, alike in groupby(in_order, _look):
+        polygons = [to_simplex(region.vertices) for region in alike]
+        # The fills cover the inner edges, which leaves one outline for each verdict.
+        for corners in polygons:
+            ax.add_artist(Polygon(corners, fill=False, ec="0.5", lw=1.3, joinstyle="round"))
+        for corners in polygons:
+            ax.add_artist(Polygon(corners, lw=0, antialiased=False, **look))
 
 
 def _look(region: population.Region) -> dict[str, Any]:

@@ -82,7 +82,11 @@ def consistent_share(loss: Loss) -> Fraction:
     >>> consistent_share(CrammerSinger())
     Fraction(3, 4)
     """
-    return sum((_share(r.vertices) for r in regions(loss) if r.consistent), Fraction(0))
+    return share_of_consistent(regions(loss))
+
+
+def share_of_consistent(parts: list[Region]) -> Fraction:
+    return sum((_share(r.vertices) for r in parts if r.consistent), Fraction(0))
 
 
 def _where_least(cone: Cone, rows: Sequence[Sequence[Fraction]]) -> Iterator[Cone]:

@@ -4,7 +4,6 @@ Most of a figure's time goes on its layout, ticks and text, which a slider seldo
 the panels have fixed places, and the pixels of whatever repeats are kept and pasted.
 """
 
-import io
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -81,7 +80,7 @@ class Canvas:
         self._used.add(ax)
         return ax
 
-    def to_png(self) -> bytes:
+    def render(self) -> Image.Image:
         for ax in self.axes:
             self._flush(ax)
             if ax in self._used:
@@ -97,8 +96,7 @@ class Canvas:
         drawn = Image.fromarray(np.asarray(self._renderer.buffer_rgba()))
         picture = Image.new("RGB", drawn.size, "white")
         picture.paste(drawn, mask=drawn)
-        picture.save(buffer := io.BytesIO(), "png", compress_level=1)
-        return buffer.getvalue()
+        return picture
 
     def _flush(self, ax: Axes) -> None:
         """Draw what has been added to the panel, and empty it."""

@@ -1,6 +1,7 @@
 """The frame that all explorers share: controls, one kept figure, and a read-out."""
 
 import html
+import io
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -25,7 +26,7 @@ class Explorer(ipw.VBox):
         self._draw, self._alt, self._canvas, self.controls = draw, alt, canvas, controls
         # A fixed size, and room for the longest read-out, so that the page never jumps.
         size = {"width": f"{WIDTH}px", "max_width": "100%"}
-        self.picture = ipw.Image(width=WIDTH, height=canvas.height, layout=size)
+        self.picture = ipw.Image(format="jpeg", width=WIDTH, height=canvas.height, layout=size)
         self.readout = ipw.HTML(layout={"min_height": "6.5em", **size})
         row = ipw.Box(list(controls.values()), layout={"flex_flow": "row wrap", **size})
         super().__init__([row, self.picture, self.readout])
@@ -39,12 +40,18 @@ class Explorer(ipw.VBox):
             with mpl.rc_context(STYLE), one_thread():
                 self._canvas.clear()
                 text = self._draw(self._canvas, **values)
-                self.picture.value = self._canvas.to_png()
+                self._drawn = self._canvas.render()
+            # At this quality it looks like the PNG, and takes a fifth of the time to write.
+            self.picture.value = self._encode("jpeg", quality=95, subsampling=0)
             self._say(text)
         except Exception as error:
             # JupyterLab sends a callback's errors to a log that few people open.
             self._say(f"This setting could not be drawn. {error}")
             raise
+
+    def _encode(self, kind: str, **options: int) -> bytes:
+        self._drawn.save(buffer := io.BytesIO(), kind, **options)
+        return buffer.getvalue()
 
     def _say(self, text: str) -> None:
         self._text = text
@@ -53,7 +60,7 @@ class Explorer(ipw.VBox):
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """The live widget, and a still picture for readers who have no kernel."""
         live = super()._repr_mimebundle_(**kwargs)
-        still = {"text/plain": self._text, "image/png": bytes(self.picture.value)}
+        still = {"text/plain": self._text, "image/png": self._encode("png")}
         return {**live, **still}, {"image/png": {"alt": self._alt}}
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,10 @@ from matplotlib.axes import Axes
 
 from msvm_edu import losses, plots, population
 from msvm_edu.losses._base import trace
-from msvm_edu.plots._plane import draw_surface
-from msvm_edu.plots._simplex import mark
+from msvm_edu.plots._plane import contours, draw_piece
+from msvm_edu.plots._simplex import fill_regions, mark
 from msvm_edu.plots._style import HIGHLIGHT, INK, TIE
+from msvm_edu.population._regions import share_of_consistent
 from msvm_edu.widgets._canvas import Canvas
 from msvm_edu.widgets._explorer import Explorer, loss_menu, number, own_loss, slider
 from msvm_edu.widgets._machines import HINGE_LOSSES
@@ -67,17 +67,19 @@ def truncation() -> Explorer:
     stops = {Fraction(-i, 12) for i in range(19)} | {Fraction(-1, j) for j in range(1, 10)}
 
     def draw(canvas: Canvas, s: Fraction, k: int) -> str:
-        loss = losses.Truncated(losses.CrammerSinger(), s)
+        regions = population.regions(losses.Truncated(losses.CrammerSinger(), s))
         left, right = canvas.axes
-        canvas.keep(draw_map, loss, ax=left).set_title("three classes")
-        _draw_threshold(right, s, k)
+        fill_regions(left, regions)
+        canvas.keep(plots.simplex, ax=left).set_title("three classes")
         need = min(Fraction(1, 2), -s / (1 - s))
+        canvas.keep(_draw_threshold, k, ax=right)
+        right.plot(float(s), float(need), "o", color=HIGHLIGHT, ms=9, label="your $s$")
         verdict = "is" if need <= Fraction(1, k) else "is not"
         return (
             f"At s = {number(s)}, the likeliest class wins if its probability exceeds {need}. "
             f"With {k} classes that probability can be as low as 1/{k}, so the loss {verdict} "
             f"Fisher consistent. For three classes it is right on a share of "
-            f"{population.consistent_share(loss)} of the simplex."
+            f"{share_of_consistent(regions)} of the simplex."
         )
 
     return Explorer(
@@ -100,20 +102,24 @@ def draw_map(loss: losses.Loss, ax: Axes) -> None:
 def draw_risk(
     canvas: Canvas, loss: losses.Loss, p: Any, limit: float, ax: Axes
 ) -> population.Minimizers:
+    """`plots.risk_surface` without the contours' labels, which would jump about."""
     best = population.minimizers(loss, p)
-    plane = partial(canvas.keep, plots.score_plane)
-    draw_surface(ax, loss, np.array(p, dtype=float), best, limit, plane=plane)
+    contours(ax, loss, np.array(p, dtype=float), limit)
+    canvas.keep(plots.score_plane, limit=limit, ax=ax).set_title(
+        plots.loss_style(loss)["label"]
+    )
+    for piece in best.pieces:
+        draw_piece(ax, piece, limit, "minimisers")
     return best
 
 
-def _draw_threshold(ax: Axes, s: Fraction, k: int) -> None:
-    grid = np.append(np.linspace(-1.5, 0, 301), float(s))
-    need = np.minimum(0.5, -grid / (1 - grid))
-    ax.fill_between(grid[:-1], 1 / k, np.maximum(need[:-1], 1 / k), lw=0, **TIE)
-    ax.plot(grid[:-1], need[:-1], color=INK, label=r"threshold $\tau$")
+def _draw_threshold(k: int, ax: Axes) -> None:
+    s = np.linspace(-1.5, 0, 301)
+    need = np.minimum(0.5, -s / (1 - s))
+    ax.fill_between(s, 1 / k, np.maximum(need, 1 / k), lw=0, **TIE)
+    ax.plot(s, need, color=INK, label=r"threshold $\tau$")
     ax.axhline(1 / k, color=INK, ls=":", lw=1.2, label="$1/k$")
-    ax.plot(grid[-1], need[-1], "o", color=HIGHLIGHT, ms=9, label="your $s$")
-    ax.set(xlabel="$s$", ylabel="largest probability", ylim=(-0.02, 0.6))
+    ax.set(xlabel="$s$", ylabel="largest probability", xlim=(-1.58, 0.08), ylim=(-0.02, 0.6))
     ax.set_title(f"{k} classes")
 
 

@@ -1,6 +1,6 @@
 """Explorers of finite samples."""
 
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,19 +15,19 @@ def sample_size() -> Explorer:
     """Lesson 13: machines (b) and (d) on three clouds, as n and their overlap change."""
 
     def draw(canvas: Canvas, n: int, spread: float, C: float) -> str:
-        data, text = datasets.blobs(n, spread=spread), []
+        data, errors = datasets.blobs(n, spread=spread), []
         reach = 1 + 3 * spread  # the same for every n, so that the picture holds still
         limits = -reach, reach, -reach, reach
-        for ax, loss in zip(canvas.axes, [losses.LeeLinWahba(), losses.CrammerSinger()]):
-            model, name = (
-                MulticategorySVC(loss, C=C).fit(*data),
-                plots.loss_style(loss)["label"],
-            )
-            plots.decision_regions(model, *data, limits=limits, ax=ax).set_title(name)
-            text.append(f"{data.error(model):.1%} for {name[:3]}")
+        with ThreadPoolExecutor(1) as helper:  # a second core finds the errors meanwhile
+            for ax, loss in zip(canvas.axes, [losses.LeeLinWahba(), losses.CrammerSinger()]):
+                model = MulticategorySVC(loss, C=C).fit(*data)
+                errors.append(helper.submit(data.error, model))
+                plots.decision_regions(model, *data, limits=limits, ax=ax)
+                ax.set_title(plots.loss_style(loss)["label"])
+        b, d = (error.result() for error in errors)
         split = np.mean(data.p(data.X).max(axis=1) < 0.5)
         return (
-            f"The true error is {' and '.join(text)}; the best possible is "
+            f"The true error is {b:.1%} for (b) and {d:.1%} for (d); the best possible is "
             f"{data.bayes_error:.1%}. At {split:.0%} of the points, no class has a majority."
         )
 
@@ -46,21 +46,19 @@ def import_points() -> Explorer:
     train, test = datasets.blobs(90), datasets.blobs(3000, random_state=1)
     noise = np.random.default_rng(2).normal(0, 0.5, (3090, 298))
 
-    @cache
-    def padded(d: int) -> tuple[np.ndarray, np.ndarray, float]:
+    def pad(d: int) -> tuple[np.ndarray, np.ndarray, float]:
         """The training and the test rows with d features, and the full fit's test error."""
         X, fresh = np.c_[train.X, noise[:90, : d - 2]], np.c_[test.X, noise[90:, : d - 2]]
-        return (
-            X,
-            fresh,
-            1 - MulticategorySVC(losses.Bounded()).fit(X, train.y).score(fresh, test.y),
-        )
+        full = MulticategorySVC(losses.Bounded()).fit(X, train.y)
+        return X, fresh, 1 - full.score(fresh, test.y)
+
+    padded = {d: pad(d) for d in (2, 3, 5, 10, 30, 100, 300)}
 
     def draw_points(ax: Axes) -> None:
         plots.points(*train, ax=ax).set_title("the two useful features")
 
     def draw(canvas: Canvas, d: int, size: int) -> str:
-        X, fresh, full = padded(d)
+        X, fresh, full = padded[d]
         model = ImportVectorSVC(max_support=size, tol=1e-3).fit(X, train.y)
         errors = [1 - model.score(X, train.y), 1 - model.score(fresh, test.y), full]
         left, right = canvas.axes
@@ -80,6 +78,6 @@ def import_points() -> Explorer:
         draw,
         "Three clouds with their import points ringed, and bars of training and test error.",
         Canvas([1, 1]),
-        d=slider("features in all", [2, 3, 5, 10, 30, 100, 300], 2),
+        d=slider("features in all", padded, 2),
         size=slider("import points", [1, 2, 3, 5, 8, 12, 18, 30, 50], 8),
     )

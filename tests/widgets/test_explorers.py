@@ -38,7 +38,7 @@ def test_all_controls_at_one_end(name):
         for control in explorer.controls.values():
             control.index = range(len(control.options))[end]
         picture, text = view(explorer)
-        assert picture.startswith(b"\x89PNG") and "could not" not in text
+        assert picture.startswith(b"\xff\xd8") and "could not" not in text
 
 
 def test_the_sweep_catches_a_dead_control_and_an_error():
