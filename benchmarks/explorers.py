@@ -3,7 +3,6 @@
 Usage: python benchmarks/explorers.py [FOLDER]   (a folder gets screenshots, light and dark)
 """
 
-import re
 import statistics
 import sys
 import tempfile
@@ -16,9 +15,8 @@ from harness import print_table
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
 
-from chromium import command_in, explorers, move, new_page  # noqa: E402
+from chromium import EXPLORERS, command_in, explorers, move, new_page  # noqa: E402
 
-NAMES = re.findall(r"widgets\.(\w+)\(", (ROOT / "notebooks/explorers.ipynb").read_text("utf-8"))
 # These leave the picture as it is, and change only the read-out.
 SILENT = {("lab", 3)}
 
@@ -43,7 +41,7 @@ def screenshots(page: Any, boxes: Any, folder: Path) -> None:
     for theme in "Light", "Dark":
         command_in(page, "apputils:change-theme", theme=f"JupyterLab {theme}")
         page.wait_for_timeout(4000)
-        for i, name in enumerate(NAMES):
+        for i, name in enumerate(EXPLORERS):
             boxes.nth(i).screenshot(path=folder / f"{theme}-{name}.png")
 
 
@@ -53,8 +51,7 @@ if __name__ == "__main__":
         new_page() as page,
         explorers(page, Path(folder)) as boxes,
     ):
-        boxes.nth(len(NAMES) - 1).wait_for(state="attached")
-        runs = ((name, list(times(name, boxes.nth(i)))) for i, name in enumerate(NAMES))
+        runs = ((name, list(times(name, boxes.nth(i)))) for i, name in enumerate(EXPLORERS))
         print_table(
             "From slider to picture",
             ["explorer", "moves", "median, ms", "slowest, ms"],

@@ -9,15 +9,11 @@ from matplotlib.figure import Figure
 
 from msvm_edu import datasets, experiments, losses, plots
 from msvm_edu.datasets._csv import Table
-from msvm_edu.plots._style import add_legend, plain
+from msvm_edu.losses._names import HINGE_LOSSES
+from msvm_edu.plots._figure import add_legend
+from msvm_edu.plots._style import plain
 
-LOSSES = (
-    losses.Naive(),
-    losses.LeeLinWahba(),
-    losses.WestonWatkins(),
-    losses.CrammerSinger(),
-    losses.Bounded(),
-)
+LOSSES = *HINGE_LOSSES, losses.Bounded()
 FILES = "comparison.csv", "comparison_folds.csv", "comparison.png"
 _LEGEND = """
 Means over 5 folds, with scaling and C chosen inside each. "error" follows the raw argmax, and

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -13,6 +14,8 @@ from urllib.parse import urlparse
 import pytest
 from problem_sets import ROOT
 
+NOTEBOOK = ROOT / "notebooks/explorers.ipynb"
+EXPLORERS = re.findall(r"widgets\.(\w+)\(", NOTEBOOK.read_text("utf-8"))
 LAPTOP = {"width": 1366, "height": 768}
 _FLAGS = [
     "--disable-background-networking",
@@ -52,7 +55,7 @@ def new_page():
 @contextmanager
 def explorers(page, folder):
     """Open the notebook of explorers in JupyterLab, and run it. Yields them in order."""
-    shutil.copy(ROOT / "notebooks/explorers.ipynb", folder)
+    shutil.copy(NOTEBOOK, folder)
     settings = folder / "config/lab/user-settings/@jupyterlab/apputils-extension"
     settings.mkdir(parents=True)
     no_news = {"fetchNews": "false", "checkForUpdates": False}
@@ -67,7 +70,9 @@ def explorers(page, folder):
             page.goto(f"{_address(server, folder)}lab/tree/explorers.ipynb?token={token}")
             page.wait_for_function(_IS_READY)
             command_in(page, "notebook:run-all-cells")
-            yield page.locator(".jp-OutputArea-output > .widget-vbox")
+            boxes = page.locator(".jp-OutputArea-output > .widget-vbox")
+            boxes.nth(len(EXPLORERS) - 1).wait_for(state="attached", timeout=300_000)
+            yield boxes
             page.goto("about:blank")
         finally:
             server.terminate()
@@ -99,6 +104,21 @@ def move(explorer, slider, key):
     explorer.evaluate(_WATCH)
     explorer.locator(".noUi-handle").nth(slider).press(key)
     return explorer.evaluate("box => box.moved")
+
+
+_BROKEN = r"""async part => {
+    await MathJax.startup.promise;
+    const copy = part.cloneNode(true);
+    const errors = copy.querySelectorAll("mjx-merror, merror, mtext[mathcolor=red]");
+    const messages = [...errors].map(error => error.textContent);
+    copy.querySelectorAll("pre, code, script, mjx-container").forEach(tag => tag.remove());
+    return [...messages, ...copy.textContent.match(/.*(\$|\\[a-z([]).*/g) ?? []];
+}"""
+
+
+def broken_formulas(page, selector):
+    """MathJax's errors, its unknown commands, and any TeX that is left in the text."""
+    return page.locator(selector).first.evaluate(_BROKEN)
 
 
 def _address(server, folder):

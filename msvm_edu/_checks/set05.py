@@ -9,9 +9,10 @@ from msvm_edu._checks import _cases
 from msvm_edu._checks._answers import Wrong, close, matching, read, require, sums_to_zero
 from msvm_edu._checks._problems import problem
 from msvm_edu._checks._shared import OWN_CLASS
-from msvm_edu.losses import CrammerSinger, LeeLinWahba, Naive, WestonWatkins, hinge
+from msvm_edu.losses import hinge
+from msvm_edu.losses._names import HINGE_LOSSES
 
-_LOSSES = {"a": Naive(), "b": LeeLinWahba(), "c": WestonWatkins(), "d": CrammerSinger()}
+_LOSSES = dict(zip("abcd", HINGE_LOSSES))
 
 
 def _match_four(came: ndarray, F: ndarray, y: ndarray) -> None:

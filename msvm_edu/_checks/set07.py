@@ -1,6 +1,6 @@
 """Set 07: Fisher consistency."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from msvm_edu._checks._answers import (
 )
 from msvm_edu._checks._problems import problem
 from msvm_edu._checks._shared import COUNTS, OWN_CLASS, risk_of
-from msvm_edu.losses import LeeLinWahba, Loss, Naive, hinge
+from msvm_edu.losses import LeeLinWahba, Naive, hinge
 from msvm_edu.population import minimizers
 
 
@@ -93,13 +93,6 @@ def bad_midpoint(answer: Any) -> None:
     require(not is_right((f + g) / 2), "At the midpoint too, only Bayes classes are on top.")
 
 
-class _WithCosts(Loss):
-    L: Any
-
-    def formula(self, f: Sequence[Any], y: int) -> Any:
-        return sum(cost * hinge(1 + f_j) for cost, f_j in zip(self.L[y], f))
-
-
 def _costs(rng: Generator) -> Iterator[tuple[Any, ...]]:
     yield np.array([0.5, 0.5]), 1 - np.eye(2, dtype=int)
     for k in 2, 3, 4:
@@ -111,12 +104,12 @@ def _costs(rng: Generator) -> Iterator[tuple[Any, ...]]:
 def with_costs(result: Any, p: ndarray, L: ndarray) -> None:
     f = read(result, f=p.shape)
     sums_to_zero(f)
-    best = minimizers(_WithCosts(L), p)
+    best = minimizers(LeeLinWahba(L), p)
     due = f"any minimiser, such as {best.pieces[0].vertices[0]}"
-    if not close(risk_of(_WithCosts(L), p, f), float(best.risk)):
+    if not close(risk_of(LeeLinWahba(L), p, f), float(best.risk)):
         slips = {
             "Yours would be best without the costs.": LeeLinWahba(),
-            "L is indexed [true, predicted]: have you transposed it?": _WithCosts(L.T),
+            "L is indexed [true, predicted]: have you transposed it?": LeeLinWahba(L.T),
         }
         notes = [note for note, other in slips.items() if minimizers(other, p).contains(f)]
         raise Wrong("Other scores have a lower risk.", notes, due=due)

@@ -13,6 +13,8 @@ from pathlib import Path, PurePosixPath
 
 from bs4 import UnicodeDammit
 
+from msvm_edu._classroom.faults import Ungraded
+
 MAX_FILE_MB = 50
 MAX_ZIP_MB = 5000
 MAX_ENTRIES = 20_000
@@ -23,14 +25,6 @@ _PLATFORM_NAMES = (
     re.compile(r"(.+?)(?:_late|_LATE)?(_\d{3,})_.*[^\W\d_].*\..*"),  # surname_name_4711_…
     re.compile(r"(.+?)[ _-]+problems\b.*", re.IGNORECASE),  # jsmith_problems.ipynb
 )
-
-
-class Ungraded(Exception):
-    """A submission that gets no score, with the status and the reason for its row."""
-
-    def __init__(self, status: str, reason: str) -> None:
-        super().__init__(reason)
-        self.status = status
 
 
 @dataclass(frozen=True)

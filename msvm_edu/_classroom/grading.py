@@ -15,7 +15,8 @@ import psutil
 from tqdm import tqdm
 
 from msvm_edu._classroom import collect, pages, running, sheet, submission
-from msvm_edu._classroom.collect import File, Ungraded
+from msvm_edu._classroom.collect import File
+from msvm_edu._classroom.faults import Ungraded
 from msvm_edu._classroom.handout import Handout
 from msvm_edu._classroom.kernel import Limits
 from msvm_edu._classroom.running import Result

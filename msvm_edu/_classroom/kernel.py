@@ -20,6 +20,8 @@ from jupyter_client.manager import KernelManager
 from jupyter_core.utils import ensure_event_loop
 from nbformat import NotebookNode, v4
 
+from msvm_edu._classroom.faults import Stopped
+
 MAX_OUTPUT_MB = 5  # for each cell
 MAX_MESSAGES = 2000  # likewise
 MAX_FILES_MB = 200
@@ -27,14 +29,6 @@ MAX_FILES_MB = 200
 _POLL = 0.05  # seconds
 _OUTPUTS = ("stream", "display_data", "execute_result", "error")
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
-
-
-class Stopped(Exception):
-    """A cell has reached a limit, and its kernel is of no more use."""
-
-    def __init__(self, status: str, reason: str) -> None:
-        super().__init__(reason)
-        self.status = status
 
 
 class Cancelled(Exception):

@@ -10,8 +10,9 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader.utils import determine_grade
 
+from msvm_edu._classroom.faults import Stopped
 from msvm_edu._classroom.handout import Handout
-from msvm_edu._classroom.kernel import Kernel, Limits, Stopped
+from msvm_edu._classroom.kernel import Kernel, Limits
 from msvm_edu._classroom.sets import is_answer, is_check, is_given
 from msvm_edu._classroom.submission import Work
 
@@ -70,6 +71,7 @@ def run(work: Work, handout: Handout, limits: Limits, cancelled: Event) -> Resul
 
 
 def _steps(work: Work, handout: Handout) -> Iterator[Step]:
+    """The hand-out's code in its own order, with the student's cells where they put them."""
     problems = {cell.id: problem for problem in handout.problems for cell in problem.cells}
     begun = set()
     for cell in handout.cells:
@@ -126,6 +128,7 @@ def _load_judges(problem: str) -> str:
 def _record(
     result: Result, steps: list[Step], i: int, outputs: Any, stop: Stopped | None
 ) -> None:
+    """Add step i's message, and its points if it is the last form of a check."""
     step, say = steps[i], result.messages.setdefault(steps[i].problem, []).append
     error = next((out for out in outputs or [] if out.output_type == "error"), None)
     if stop:

@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from msvm_edu._classroom.collect import File, Ungraded, opened
+from msvm_edu._classroom.collect import File, opened
+from msvm_edu._classroom.faults import Ungraded
 from msvm_edu._classroom.handout import FORMAT, RECORD, TEXT_STUB, Handout
 from msvm_edu._classroom.sets import is_answer, is_check, is_given
 

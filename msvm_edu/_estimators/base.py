@@ -1,8 +1,6 @@
 """What the binary and the multicategory machine share: fitting, and scoring new points."""
 
 import warnings
-from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,11 +8,12 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags, check_array
+from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from msvm_edu._estimators.settings import check_settings, is_one_of
+from msvm_edu._estimators.starts import read_scores, starts
 from msvm_edu._estimators.training import (
     TrainingSet,
     row_weights,
@@ -24,7 +23,7 @@ from msvm_edu._estimators.training import (
 from msvm_edu._kernels import Gram, Kernel
 from msvm_edu._solvers import solve
 from msvm_edu._solvers.problem import Options, Problem, Solution
-from msvm_edu.losses import LeeLinWahba, Loss
+from msvm_edu.losses import Loss
 from msvm_edu.losses._base import trace
 
 _TIE = 1e-5  # well above the solvers' noise in a score of size 1
@@ -48,6 +47,7 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         X: ArrayLike,
         y: ArrayLike,
         sample_weight: ArrayLike | None = None,
+        *,
         init_scores: ArrayLike | None = None,
     ) -> Self:
         """Minimise J.
@@ -106,10 +106,10 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         options = Options(
             self.solver, self.tol, self.max_iter, self.max_dca_steps, bool(self.verbose)
         )
-        starts = _starts(problem, self._read_init(), options)
+        first = starts(problem, self._read_init(), options)
         if init_scores is not None:
-            starts = iter([data.merge(_read_scores(init_scores, n, data.classes))])
-        return solve(problem, options, starts)
+            first = iter([data.merge(read_scores(init_scores, n, data.classes))])
+        return solve(problem, options, first)
 
     def _split(self, data: TrainingSet, beta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The user's rows that are support vectors, and their coefficients."""
@@ -229,47 +229,6 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
 def tie_tolerance(model: BaseSVC) -> float:
     """How close two scores of a fitted model must be, by default, to count as tied."""
     return _TIE * model._unit
-
-
-def _starts(
-    problem: Problem, losses: list[Loss] | None, options: Options
-) -> Iterator[np.ndarray]:
-    """Training scores to start DCA from: the fits of `losses`, or our own choice."""
-    k = problem.formula.k
-
-    def fit_of(loss: Loss) -> np.ndarray:
-        other = replace(problem, formula=trace(loss, k))
-        return solve(other, options, _starts(other, None, options)).F
-
-    if losses is not None:
-        yield from map(fit_of, losses)
-        return
-    # From f = 0, the first step of a truncated loss fits the untruncated one.
-    yield np.zeros((len(problem.y), k))
-    # That fit may be stuck in a tie, so we also start from a consistent loss. Its margins
-    # aim at k, and dividing by k suits the losses whose margins aim at 1.
-    F = fit_of(LeeLinWahba())
-    yield F / k
-    yield F
-    # At small C the best fit is nearly a constant, which the other starts can all miss.
-    if problem.fit_intercept:
-        commonest = np.bincount(problem.y, problem.C).argmax()
-        yield np.tile(k * np.eye(k)[commonest] - 1, (len(problem.y), 1))
-
-
-def _read_scores(scores: ArrayLike, n: int, classes: np.ndarray) -> np.ndarray:
-    F = check_array(scores, ensure_2d=False, dtype=float, input_name="init_scores")
-    if F.ndim == 1 and len(classes) == 2:
-        F = np.column_stack([-F, F])
-    # A fold may lack a class. Labels 0, 1, … still say which columns are theirs.
-    if F.ndim == 2 and F.shape[1] > len(classes) and set(classes) <= set(range(F.shape[1])):
-        F = F[:, classes.astype(int)]
-    if F.shape != (n, len(classes)):
-        raise ValueError(
-            f"init_scores must have a row for each of the {n} rows of X and a column for "
-            f"each of the classes {classes.tolist()}, but its shape is {F.shape}."
-        )
-    return F - F.mean(axis=1, keepdims=True)
 
 
 def _dense(X: Any) -> np.ndarray:

@@ -27,8 +27,8 @@ class ImportVectorSVC(MulticategorySVC):
     max_support : int
         The most import points. Fewer are taken if they already span all the others.
 
-    The other parameters and attributes are those of `MulticategorySVC`. `gap_` certifies
-    the fit among those on the chosen points, and not the choice.
+    The other parameters and attributes are those of `MulticategorySVC`, less DCA's. `gap_`
+    certifies the fit among those on the chosen points, and not the choice.
 
     Examples
     --------

@@ -80,7 +80,7 @@ class MulticategorySVC(BaseSVC):
     history_ : ndarray
         J after each DCA step, from the start that won; one entry for a convex loss.
     n_iter_ : int
-        The solver's iterations, summed over DCA's steps.
+        The solver's iterations, summed over all of DCA's starts and steps.
     solver_ : str
         The solver whose fit was returned.
 

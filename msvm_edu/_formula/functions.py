@@ -1,7 +1,9 @@
 """The functions that a formula is written with. Each takes plain numbers too."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
+
+import numpy as np
 
 from msvm_edu._formula.expression import Expr, Function, call
 from msvm_edu._formula.values import NUMERIC
@@ -24,7 +26,7 @@ def maximum(*terms: Any) -> Any:
 
 def minimum(*terms: Any) -> Any:
     """The smallest of any number of terms, given one by one or as one iterable."""
-    return -maximum([-u for u in _unpack(terms)])
+    return -maximum([np.negative(u) if isinstance(u, Sequence) else -u for u in _unpack(terms)])
 
 
 def square(u: Any) -> Any:

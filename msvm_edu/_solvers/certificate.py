@@ -39,7 +39,12 @@ def certify(program: Program, point: Iterate, tol: float, loss: Loss | None = No
         return Solution(t * beta, b, F, penalty, J, gap, alpha, point.solver, point.n_iter)
 
     candidates = _sparse_coefficients(problem, dense, point.W)
-    return first_good(map(fit, candidates), lambda fit: fit.gap <= tol)
+    best = first_good(map(fit, candidates), lambda fit: fit.gap <= tol)
+    # A solver nears a degenerate optimum only as the root of the gap, which can hide a tie.
+    # The usual one is h = 0, where a class has exactly half of the labels.
+    if 1e-6 < np.abs(h).max() / problem.unit < 1e-3:
+        return min(fit(np.zeros(dense.shape)), best, key=lambda fit: fit.objective)
+    return best
 
 
 def _sparse_coefficients(

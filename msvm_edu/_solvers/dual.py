@@ -23,12 +23,9 @@ def solve(program: Program, s: float, max_iter: int | None) -> Iterate:
     Q = plane(k)
     Phi = np.sqrt(s) * problem.gram.features
 
-    U, linear, constraints = cp.Constant(-program.G / s), 0, []
-    alpha = cp.Constant(np.zeros(0))
-    if len(hinges.c):
-        alpha = cp.Variable(len(hinges.c), nonneg=True)
-        U -= cp.reshape(hinges.A.T @ alpha, (n, k), order="C")
-        linear += hinges.c @ alpha
+    alpha = cp.Variable(len(hinges.c), nonneg=True)
+    U = -program.G / s - cp.reshape(hinges.A.T @ alpha, (n, k), order="C")
+    constraints = []
     if (soft := ~hinges.is_bound).any():
         constraints.append(hinges.S[soft] @ alpha <= hinges.cap[soft] / s)
 
@@ -41,7 +38,7 @@ def solve(program: Program, s: float, max_iter: int | None) -> Iterate:
     W = cp.Variable((Phi.shape[1], k - 1))
     constraints.append(Phi.T @ beta == W)  # so that ‖W‖² = Σ K_il ⟨β_i, β_l⟩
 
-    D = linear - cp.sum_squares(W) / 2
+    D = hinges.c @ alpha - cp.sum_squares(W) / 2
     n_iter = _clarabel.solve(cp.Problem(cp.Maximize(D), constraints), max_iter)
 
     b = balance.dual_value @ Q if problem.fit_intercept else np.zeros(k)

@@ -47,16 +47,13 @@ def solve(program: Program, s: float, max_iter: int | None) -> Iterate:
     """Solve the primal, divided by s. Its multipliers are a point of the dual."""
     model, hinges = Model(program.problem, s), program.hinges
     F = model.F
-    loss, constraints = cp.sum(cp.multiply(program.G, F)), []
-    slack = 0
+    loss, slack = cp.sum(cp.multiply(program.G, F)), 0
     if (soft := ~hinges.is_bound).any():
         xi = cp.Variable(soft.sum(), nonneg=True)
         slack = hinges.S[soft].T @ xi
         loss += hinges.cap[soft] @ xi
-    if len(hinges.c):
-        constraints.append(hinges.c + hinges.A @ cp.vec(F, order="C") <= slack)
-    n_iter = model.minimise(loss, constraints, max_iter)
+    pieces = hinges.c + hinges.A @ cp.vec(F, order="C") <= slack
+    n_iter = model.minimise(loss, [pieces], max_iter)
 
-    alpha = constraints[0].dual_value if constraints else np.zeros(0)
     W, b = model.fit()
-    return Iterate("primal", n_iter, s * alpha, b, W)
+    return Iterate("primal", n_iter, s * pieces.dual_value, b, W)

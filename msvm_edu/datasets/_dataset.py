@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from msvm_edu._ties import top_classes
+
 _TEST_POINTS = 24_000
 _TEST_SEED = (0, 1)  # no whole number seeds the same stream, so no sample shares its points
 
@@ -29,7 +31,7 @@ class Distribution(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A simulated sample. It unpacks as ``X, y = data``.
+    """A simulated sample, as the generators return it. It unpacks as ``X, y = data``.
 
     Attributes
     ----------
@@ -62,19 +64,16 @@ class Dataset:
             )
         return self._law.p(points)
 
-    def error(self, model: Any, tol: float | None = None) -> float:
+    def error(self, model: Any, *, tol: float | None = None) -> float:
         """The true error rate of a fitted classifier.
 
         This is the Bayes error, plus the mean of max p(x) − p_ŷ(x) over 24,000 fresh
         points. A tie in the model's ``top_classes(X, tol)`` counts as a uniform guess among
-        the tied classes; a model without that method is judged by its `predict`.
+        the tied classes, also inside a pipeline or a search. A model without that method is
+        judged by its `predict`.
         """
         X = fresh_points(self)
-        if hasattr(model, "top_classes"):
-            labels, top = model.classes_, model.top_classes(X, tol)
-        else:
-            labels, guess = np.unique(model.predict(X), return_inverse=True)
-            top = np.eye(len(labels))[guess]
+        labels, top = top_classes(model, X, tol)
         if not np.isin(labels, self.classes).all():
             raise ValueError(
                 f"The model predicts {labels.tolist()}, but the classes of this data set "

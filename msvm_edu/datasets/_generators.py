@@ -1,12 +1,12 @@
 """The course's simulated data sets."""
 
 import math
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from msvm_edu._counts import whole
 from msvm_edu.datasets._dataset import Dataset, Distribution
 from msvm_edu.datasets._laws import Gaussians, Noisy, Rings, Rotation, centres
 
@@ -52,7 +52,7 @@ def blobs(
     `spread` is the standard deviation of each coordinate. With probability `flip`, which
     must be below 1 − 1/k, a label is changed to one of the others.
     """
-    law = Gaussians(centres(_whole(k, "k", least=2)), _positive(spread))
+    law = Gaussians(centres(whole(k, "k", least=2)), _positive(spread))
     return _sample(_noisy(law, k, flip), n, range(k), random_state)
 
 
@@ -91,7 +91,7 @@ def sectors(
 
 
 def _sample(law: Distribution, n: int, labels: Any, random_state: int | None) -> Dataset:
-    X, y = law.draw(_whole(n, "n", least=1), np.random.default_rng(random_state))
+    X, y = law.draw(whole(n, "n", least=1), np.random.default_rng(random_state))
     classes = np.array(labels)
     return Dataset(X, classes[y], classes, law)
 
@@ -103,12 +103,6 @@ def _noisy(law: Distribution, k: int, flip: float) -> Distribution:
             f"pure noise, not {flip!r}."
         )
     return Noisy(law, k, flip)
-
-
-def _whole(x: int, name: str, least: int) -> int:
-    if not isinstance(x, Integral) or x < least:
-        raise ValueError(f"{name} must be a whole number ≥ {least}, not {x!r}.")
-    return x
 
 
 def _positive(spread: float) -> float:

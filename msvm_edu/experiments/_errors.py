@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from sklearn.pipeline import Pipeline
 
 from msvm_edu._estimators.base import BaseSVC, tie_tolerance
+from msvm_edu._ties import unwrapped
 from msvm_edu.datasets import Dataset
 from msvm_edu.datasets._dataset import fresh_points
 
@@ -26,8 +26,7 @@ def true_errors(model: Any, data: Dataset) -> dict[str, float]:
 
 def _errors(model: Any, X: np.ndarray, wrong: np.ndarray) -> dict[str, float]:
     """`wrong[i, j]` is the error of predicting the model's class j at X[i]."""
-    while isinstance(model, Pipeline):
-        X, model = model[:-1].transform(X) if len(model) > 1 else X, model[-1]
+    model, X = unwrapped(model, X)
     if isinstance(model, BaseSVC):
         F, tol = model.class_scores(X), tie_tolerance(model)
     else:

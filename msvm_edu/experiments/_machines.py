@@ -10,6 +10,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import get_tags
 
 from msvm_edu._estimators import MulticategorySVC
 from msvm_edu._estimators.base import BaseSVC
@@ -21,7 +22,7 @@ Machines = Loss | Iterable[Any] | Mapping[str, Any]
 Prices = float | Iterable[float] | None
 
 
-def named(machines: Any, kernel: str, scale: bool = False) -> dict[str, Any]:
+def named(machines: Any, kernel: str, Cs: list[float], scale: bool = False) -> dict[str, Any]:
     """The machines as classifiers, by name; with `scale`, each after a StandardScaler."""
     if not isinstance(machines, Mapping):
         listed = (
@@ -39,6 +40,11 @@ def named(machines: Any, kernel: str, scale: bool = False) -> dict[str, Any]:
             "There are no machines. Pass a list such as [LeeLinWahba(), Bounded()]."
         )
     models = {str(name): _classifier(machine, kernel) for name, machine in machines.items()}
+    for name, model in models.items():
+        own = [model.get_params()[setting] for setting in _price_setting(model)]
+        if Cs and own not in ([], [1], Cs):
+            message = f"The study replaces the C of {name}. To keep its own, pass C=None."
+            warnings.warn(message, stacklevel=3)
     return (
         {n: make_pipeline(StandardScaler(), m) for n, m in models.items()} if scale else models
     )
@@ -58,11 +64,10 @@ def fitted(
     model: Any, X: np.ndarray, y: np.ndarray, Cs: list[float], seed: int
 ) -> tuple[Any, float]:
     """A fitted copy of the model, and its C; NaN if it has none."""
-    model, settings = clone(model), model.get_params()
-    names = [name for name in settings if name.rsplit("__", 1)[-1] == "C"]
-    if len(names) != 1:
+    model = clone(model)
+    if not (names := _price_setting(model)):
         return model.fit(X, y), np.nan
-    (name,), Cs = names, Cs or [settings[names[0]]]
+    (name,), Cs = names, Cs or [model.get_params()[names[0]]]
     C = Cs[0]
     if Cs[1:]:
         search = GridSearchCV(
@@ -90,15 +95,28 @@ def folds(y: np.ndarray, count: int, seed: int) -> list[tuple[np.ndarray, np.nda
         return list(StratifiedKFold(count, shuffle=True, random_state=seed).split(y, y))
 
 
+def _price_setting(model: Any) -> list[str]:
+    """The name of the model's C. None, if it has several, or is a search that sets its own."""
+    last_words = {name: name.rsplit("__", 1)[-1] for name in model.get_params()}
+    names = [name for name, word in last_words.items() if word == "C"]
+    is_search = {"param_grid", "param_distributions"} & set(last_words.values())
+    return names if len(names) == 1 and not is_search else []
+
+
 def _classifier(machine: Any, kernel: str) -> Any:
     if isinstance(machine, Loss):
-        return MulticategorySVC(machine, kernel=kernel)
+        machine = MulticategorySVC(machine, kernel=kernel)
     if isinstance(machine, type) or not (
         hasattr(machine, "get_params") and is_classifier(machine)
     ):
         raise ValueError(
             f"A machine must be a loss or a scikit-learn classifier, such as LeeLinWahba() or "
             f"SVC(), with its brackets, not {machine!r}."
+        )
+    if get_tags(machine).input_tags.pairwise:
+        raise ValueError(
+            "A study splits and scales rows of features, so it takes no precomputed kernel. "
+            "Pass the features, and the kernel as a function."
         )
     return machine
 

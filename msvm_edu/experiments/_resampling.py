@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_X_y, resample
 from sklearn.utils.multiclass import type_of_target
 
+from msvm_edu._counts import whole
 from msvm_edu.experiments._errors import COLUMNS, observed_errors
 from msvm_edu.experiments._machines import Machines, Prices, fitted, folds, named, prices
-from msvm_edu.experiments._running import Row, run, seeds, whole
+from msvm_edu.experiments._running import Row, run, seeds
 
 
 def compare(
@@ -39,7 +40,7 @@ def compare(
         ``problem``.
     """
     (X, y), Cs, (seed,) = _read(X, y), prices(C), seeds(random_state, 1, "")
-    models = named(machines, kernel, scale)
+    models = named(machines, kernel, Cs, scale)
     tasks = [
         ({"machine": name, "fold": fold}, partial(_fold, model, X, y, split, Cs, seed))
         for fold, split in enumerate(folds(y, whole(cv, "cv", least=2), seed))
@@ -65,7 +66,7 @@ def stability(
 
     Each repeat holds out a third of the rows, and fits the machine to two bootstrap samples
     of the rest, drawn within each class. C is not tuned, because copies of one row would
-    land on both sides of a split.
+    land on both sides of a split. The other parameters are described under `experiments`.
 
     Returns
     -------
@@ -73,7 +74,8 @@ def stability(
         A row for each ``machine`` and ``repeat``. On the held-out rows, ``disagreement`` is
         the share that the two fits predict differently, and the errors are their means.
     """
-    (X, y), Cs, models = _read(X, y), _one_price(C), named(machines, kernel, scale)
+    (X, y), Cs = _read(X, y), _one_price(C)
+    models = named(machines, kernel, Cs, scale)
     tasks = [
         (
             {"machine": name, "repeat": repeat},
@@ -101,7 +103,8 @@ def variable_selection(
 
     Each repeat standardises a stratified half, fits it, and selects the `keep` features with
     the largest weights. A feature's weight is the length of its column of ``coef_``, and
-    one whose weight is zero is never selected.
+    one whose weight is zero is never selected. The other parameters are described under
+    `experiments`.
 
     Returns
     -------
@@ -111,7 +114,8 @@ def variable_selection(
         the share of halves that chose it.
     """
     names = getattr(X, "columns", None)
-    (X, y), Cs, models = _read(X, y), _one_price(C), named(machines, "linear", scale=True)
+    (X, y), Cs = _read(X, y), _one_price(C)
+    models = named(machines, "linear", Cs, scale=True)
     if whole(keep, "keep") > X.shape[1]:
         raise ValueError(f"keep must be at most the {X.shape[1]} features, not {keep}.")
     features = list(range(X.shape[1]) if names is None else names)

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 from tqdm.auto import tqdm
 
+from msvm_edu._counts import whole
 from msvm_edu._threads import one_thread
 
 Row = dict[str, Any]
@@ -30,13 +30,9 @@ def run(
 
 def seeds(random_state: int | None, count: int, name: str) -> list[int]:
     """One seed for each repetition. More repetitions leave the first ones as they were."""
+    if random_state is not None:
+        whole(random_state, "random_state, unless it is None,", least=0)
     return np.random.SeedSequence(random_state).generate_state(whole(count, name)).tolist()
-
-
-def whole(x: Any, name: str, least: int = 1) -> int:
-    if not isinstance(x, Integral) or int(x) < least:
-        raise ValueError(f"{name} must be a whole number ≥ {least}, not {x!r}.")
-    return int(x)
 
 
 def _guarded(fit: Callable[[], Row]) -> Row:

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from msvm_edu._counts import whole
 from msvm_edu.datasets import Dataset
 from msvm_edu.experiments._errors import COLUMNS, true_errors
 from msvm_edu.experiments._machines import Machines, Prices, fitted, named, prices
-from msvm_edu.experiments._running import Row, run, seeds, whole
+from msvm_edu.experiments._running import Row, run, seeds
 
 
 def learning_curves(
@@ -59,7 +60,8 @@ def learning_curves(
         for n in _listed(sizes, "sizes")
         for repeat, seed in enumerate(seeds(random_state, repeats, "repeats"))
     ]
-    return _study(named(machines, kernel), samples, prices(C), n_jobs, progress)
+    Cs = prices(C)
+    return _study(named(machines, kernel, Cs), samples, Cs, n_jobs, progress)
 
 
 def label_noise(
@@ -107,7 +109,8 @@ def label_noise(
         for rate in shares
         for repeat, seed in enumerate(seeds(random_state, repeats, "repeats"))
     ]
-    return _study(named(machines, kernel), samples, prices(C), n_jobs, progress)
+    Cs = prices(C)
+    return _study(named(machines, kernel, Cs), samples, Cs, n_jobs, progress)
 
 
 def _study(

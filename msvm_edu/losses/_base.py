@@ -53,6 +53,8 @@ class Loss:
                 f"{cls.__name__}.{name} would be ignored. To change a parameter's default, "
                 f"annotate it again: `{name}: float = {vars(cls)[name]!r}`."
             )
+        for name in vars(cls).keys() - unannotated:
+            setattr(cls, name, _freeze(vars(cls)[name]))  # a dataclass refuses a list
         dataclass(frozen=True)(cls)
         cls.__init__ = _freezing(cls.__init__)  # type: ignore[method-assign]
 
@@ -161,8 +163,8 @@ def _freezing(init: Callable[..., None]) -> Callable[..., None]:
 
 
 def _freeze(x: Any) -> Any:
-    if isinstance(x, np.ndarray | np.generic):
-        x = x.tolist()
+    if hasattr(x, "__array__"):
+        x = np.asarray(x).tolist()
     return tuple(map(_freeze, x)) if isinstance(x, list | tuple) else x
 
 

@@ -16,11 +16,18 @@ NAMES: dict[type, str] = {
     _blends.Adversarial: "adversarial",
     Psi: "ψ",
 }
+HINGE_LOSSES = (  # (a) to (d)
+    _convex.Naive(),
+    _convex.LeeLinWahba(),
+    _convex.WestonWatkins(),
+    _convex.CrammerSinger(),
+)
 
 
 def label(loss: Loss) -> str:
     if isinstance(loss, Truncated):
-        base = label(loss.base).split()[0] if type(loss.base) in NAMES else label(loss.base)
+        base = label(loss.base)
+        base = base.split()[0] if base in NAMES.values() else base
         return f"truncated {base}, s = {str(to_fraction(loss.s)).replace('-', '−')}"
     if type(loss) is _blends.Reinforced:
         return f"reinforced, γ = {to_fraction(loss.gamma)}"

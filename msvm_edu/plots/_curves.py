@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from msvm_edu._estimators.binary import BINARY_LOSSES
 from msvm_edu.losses import Loss
 from msvm_edu.losses._base import trace
-from msvm_edu.plots._style import axes, loss_style
+from msvm_edu.plots._figure import axes
+from msvm_edu.plots._style import loss_style
 
 
 def loss_curves(

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from contourpy import contour_generator
 from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
@@ -14,7 +13,9 @@ from scipy.ndimage import maximum_filter, minimum_filter
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
-from msvm_edu.plots._style import INK, TIE, axes, class_style, plain, tint
+from msvm_edu._ties import top_classes, with_names
+from msvm_edu.plots._figure import axes
+from msvm_edu.plots._style import INK, TIE, class_style, plain, tint
 
 Limits = tuple[float, float, float, float]
 
@@ -30,6 +31,10 @@ def points(
     if y.shape != (len(X),):
         raise ValueError(
             f"X has {len(X)} rows, so y needs {len(X)} labels, not shape {y.shape}."
+        )
+    if isinstance(support, bool):
+        raise ValueError(
+            "points has no model, so support must list rows, as model.support_ does."
         )
     classes = np.unique(y)
     with axes(ax) as ax:
@@ -54,7 +59,7 @@ def decision_regions(
     X: ArrayLike,
     y: ArrayLike,
     *,
-    support: bool = False,
+    support: bool | ArrayLike = False,
     tol: float | None = None,
     limits: Limits | None = None,
     ax: Axes | None = None,
@@ -70,8 +75,8 @@ def decision_regions(
         labels. A classifier without `top_classes` is drawn by its `predict`.
     X, y : array-like
         The points to draw.
-    support : bool
-        Whether to ring the model's support vectors. X must then be its training set.
+    support : bool, or rows of X
+        True rings the model's support vectors. X must then be its training set.
     tol : float, optional
         Scores this close are tied. By default, the model's own, or 1e-9 for a function.
     limits : (left, right, bottom, top), optional
@@ -87,7 +92,7 @@ def decision_regions(
         if (tied[1:, 1:] & tied[:-1, 1:] & tied[1:, :-1]).any():  # more than a boundary
             _fill(ax, x1, x2, tied, **TIE)
             ax.fill([], [], label="tie", **TIE)
-        points(X, y, support=_support(model, len(np.asarray(y))) if support else None, ax=ax)
+        points(X, y, support=_support(model, support, len(np.asarray(y))), ax=ax)
         ax.set(xlim=(x1.min(), x1.max()), ylim=(x2.min(), x2.max()))
     return ax
 
@@ -97,7 +102,7 @@ def margins(
     X: ArrayLike,
     y: ArrayLike,
     *,
-    support: bool = False,
+    support: bool | ArrayLike = False,
     limits: Limits | None = None,
     ax: Axes | None = None,
 ) -> Axes:
@@ -105,11 +110,14 @@ def margins(
 
     `model` is a fitted classifier, or a function from points (n, 2) to values g (n,). The
     other arguments are those of `decision_regions`.
+
+    A classifier's g is its `decision_function`. For a `MulticategorySVC` that is the difference
+    of the two scores, so g = ±1 is where (c) and (d) stop charging, but not (a) and (b).
     """
     g: Callable[[np.ndarray], np.ndarray] = getattr(model, "decision_function", model)
     x1, x2 = (x[::2, ::2] for x in _grid(_two_columns(X), limits))  # contours interpolate
     grid = np.column_stack([x1.ravel(), x2.ravel()])
-    G = np.asarray(g(_named(model, grid)))
+    G = np.asarray(g(with_names(model, grid)))
     if G.shape != (len(grid),):
         raise ValueError("margins draws two classes. For more, use decision_regions.")
 
@@ -150,26 +158,22 @@ def _top(model: Any, grid: np.ndarray, classes: np.ndarray, tol: float | None) -
         F = np.asarray(model(grid), dtype=float)
         return F.max(axis=1, keepdims=True) - F <= (1e-9 if tol is None else tol)
     check_is_fitted(model)
-    grid = _named(model, grid)
     if not np.isin(model.classes_, classes).all():
         raise ValueError(
             f"The model knows the classes {list(model.classes_)}, but y holds only "
             f"{classes.tolist()}. Pass points of every class, so that the colours match."
         )
-    if not hasattr(model, "top_classes"):
-        return model.predict(grid)[:, None] == classes
+    labels, on_top = top_classes(model, grid, tol)
     top = np.zeros((len(grid), len(classes)), dtype=bool)
-    top[:, np.searchsorted(classes, model.classes_)] = model.top_classes(grid, tol)
+    top[:, np.searchsorted(classes, labels)] = on_top
     return top
 
 
-def _named(model: Any, grid: np.ndarray) -> Any:
-    """The grid, with the column names that the model was fitted with, if it had any."""
-    names = getattr(model, "feature_names_in_", None)
-    return grid if names is None else pd.DataFrame(grid, columns=names)
-
-
-def _support(model: Any, n: int) -> np.ndarray:
+def _support(model: Any, support: Any, n: int) -> Any:
+    if not isinstance(support, bool | np.bool_):
+        return support
+    if not support:
+        return None
     rows = getattr(model[-1] if isinstance(model, Pipeline) else model, "support_", None)
     if rows is None or np.any(rows >= n):
         raise ValueError("support=True needs a model with support_, drawn on its training set.")

@@ -16,11 +16,13 @@ from msvm_edu import population
 from msvm_edu._formula.values import values
 from msvm_edu.losses import Loss
 from msvm_edu.losses._base import trace
-from msvm_edu.plots._style import HIGHLIGHT, INK, axes, class_style, loss_style
+from msvm_edu.plots._figure import axes
+from msvm_edu.plots._style import HIGHLIGHT, INK, class_style, loss_style
 
 # One unit vector for each class: up, down to the left, and down to the right.
 DIRECTIONS = np.array([[0, 1], [-np.sqrt(3) / 2, -0.5], [np.sqrt(3) / 2, -0.5]])
 HALO = [patheffects.withStroke(linewidth=2.5, foreground="white")]
+_ZONE = "#E8352059"  # redder than a pale HIGHLIGHT, which would pass for class 2
 _SHADES = LinearSegmentedColormap.from_list("shades", ["#FFFFFF", "#9A9AA8"])
 
 
@@ -38,7 +40,8 @@ def to_plane(f: ArrayLike) -> np.ndarray:
 def score_plane(*, limit: float = 2.5, ax: Axes | None = None) -> Axes:
     """The empty plane: an axis for each score, with a tick at each whole number.
 
-    Dashed rays mark where two classes tie for the top.
+    Dashed rays mark where two classes tie for the top. The square reaches `limit` each way from
+    the origin, here and in `loss_surface` and `risk_surface`.
     """
     with axes(ax) as ax:
         for j, d in enumerate(DIRECTIONS):
@@ -62,6 +65,8 @@ def loss_surface(loss: Loss, y: int, *, limit: float = 2.5, ax: Axes | None = No
 
     Darker is higher, and the scores with the least loss are marked.
     """
+    if y not in range(3):
+        raise ValueError(f"y must be 0, 1 or 2, since code counts classes from 0, not {y!r}.")
     best = population.minimizers(loss, np.eye(3)[y])
     with axes(ax) as ax:
         _surface(ax, loss, np.eye(3)[y], best, limit, "least loss")
@@ -126,7 +131,7 @@ def draw_piece(ax: Axes, piece: population.Polyhedron, limit: float, label: str)
     cloud = np.vstack([corners, *far])
     if np.linalg.matrix_rank(cloud - cloud[0], tol=1e-9) == 2:
         outline = cloud[ConvexHull(cloud).vertices]
-        ax.add_patch(Polygon(outline, fc=(HIGHLIGHT, 0.3), ec=HIGHLIGHT, lw=1.5, label=label))
+        ax.add_patch(Polygon(outline, fc=_ZONE, ec=HIGHLIGHT, lw=1.5, label=label))
     else:
         ax.plot(*cloud.T, color=HIGHLIGHT, lw=4, solid_capstyle="butt", zorder=4)
         ax.plot(*corners.T, "o", color=HIGHLIGHT, mec="white", ms=9, zorder=5, label=label)

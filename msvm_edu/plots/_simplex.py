@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 
 from msvm_edu import population
 from msvm_edu.losses import Loss
+from msvm_edu.plots._figure import axes
 from msvm_edu.plots._plane import DIRECTIONS, three_columns
-from msvm_edu.plots._style import HIGHLIGHT, INK, TIE, axes, loss_style, tint
+from msvm_edu.plots._style import HIGHLIGHT, INK, TIE, loss_style, tint
 
 _WRONG = {"facecolor": "#F7DFCC", "edgecolor": HIGHLIGHT, "hatch": "xxx"}
 

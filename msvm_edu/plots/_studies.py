@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from msvm_edu.plots._style import INK, axes, named_styles, plain
+from msvm_edu.plots._figure import axes
+from msvm_edu.plots._style import INK, named_styles, plain
 
 _TITLES = {
     "error": "error of the raw argmax",
@@ -16,7 +17,10 @@ _TITLES = {
 
 
 def learning_curves(table: Any, *, value: str = "tie_error", ax: Axes | None = None) -> Axes:
-    """The mean of a column against n, with bars of two standard errors each way."""
+    """Draw `experiments.learning_curves`: the mean of the column `value` against n.
+
+    The bars are two standard errors each way.
+    """
     with axes(ax) as ax:
         _curves(ax, table, "n", value)
         ax.set(xscale="log", xlabel="training points $n$")
@@ -26,7 +30,10 @@ def learning_curves(table: Any, *, value: str = "tie_error", ax: Axes | None = N
 
 
 def label_noise(table: Any, *, value: str = "tie_error", ax: Axes | None = None) -> Axes:
-    """The mean of a column against the rate, with bars of two standard errors each way."""
+    """Draw `experiments.label_noise`: the mean of the column `value` against the rate.
+
+    The bars are two standard errors each way.
+    """
     with axes(ax) as ax:
         _curves(ax, table, "rate", value)
         ax.set(xlabel="share of wrong labels in training")
@@ -35,7 +42,7 @@ def label_noise(table: Any, *, value: str = "tie_error", ax: Axes | None = None)
 
 
 def comparison(table: Any, *, value: str = "tie_error", ax: Axes | None = None) -> Axes:
-    """A dot for each fold, and a mark at each machine's mean.
+    """Draw `experiments.compare`: the column `value` in each fold, and each machine's mean.
 
     Folds share their training rows, so a standard error of their mean would be too small.
     """
@@ -45,14 +52,14 @@ def comparison(table: Any, *, value: str = "tie_error", ax: Axes | None = None) 
 
 
 def stability(table: Any, *, value: str = "disagreement", ax: Axes | None = None) -> Axes:
-    """A dot for each pair of bootstrap fits, and a mark at each machine's mean."""
+    """Draw `experiments.stability`: the column `value` for each pair of fits, and its means."""
     with axes(ax) as ax:
         _dots(ax, table, value, "one pair of fits")
     return ax
 
 
 def variable_selection(table: Any, *, top: int = 20, ax: Axes | None = None) -> Axes:
-    """The `top` features, by the share of halves that chose them.
+    """Draw `experiments.variable_selection`: the `top` features, by how often they won.
 
     The bars are two standard errors each way. They show the chance in the choice of halves,
     and not that in the data set itself.

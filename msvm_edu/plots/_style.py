@@ -1,17 +1,11 @@
-"""One look for every figure: the colours of classes and losses, legends and alt text."""
+"""One look for every figure: the sizes, and the colours of classes and losses."""
 
-import io
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from itertools import cycle
 from typing import Any
 
 import matplotlib.pyplot as plt
-from IPython.display import Image, display
-from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
-from matplotlib.legend import Legend
 
 from msvm_edu import losses
 from msvm_edu.losses._names import NAMES, label
@@ -39,10 +33,10 @@ _LOSSES: dict[type, tuple[str, str]] = {
     losses.Adversarial: ("#DDCC77", "-"),
     losses.Logistic: ("#117733", ":"),
 }
-_BINARY = {
-    "hinge": {"label": "hinge", "color": "#882255", "linestyle": "-"},
+_BINARY = {  # each in the colour of a loss that it equals when k = 2
+    "hinge": {"label": "hinge", "color": "#332288", "linestyle": "-"},
     "bounded": {"label": "bounded", "color": "#999933", "linestyle": "-."},
-    "truncated": {"label": "truncated", "color": "#332288", "linestyle": "--"},
+    "truncated": {"label": "truncated", "color": "#CC6677", "linestyle": "--"},
     "psi": {"label": "ψ", "color": "#AA4499", "linestyle": "-."},
 }
 
@@ -106,60 +100,6 @@ def named_styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
 def plain(text: Any) -> str:
     """A user's text, kept from being read as mathematics."""
     return str(text).replace("$", r"\$")
-
-
-def show(alt: str, fig: Figure | None = None) -> None:
-    """Display a figure (the current one by default) with alt text, and close it.
-
-    Unless some panel has a legend, one for all panels is added below them.
-    """
-    fig = fig or plt.gcf()
-    if not fig.legends and not any(ax.get_legend() for ax in fig.axes):
-        add_legend(fig)
-    display(Image(to_png(fig, bbox_inches="tight"), alt=alt), metadata={"alt": alt})
-    plt.close(fig)
-
-
-def add_legend(fig: Figure) -> None:
-    """One legend under the figure, with each label once."""
-    if entries := legend_entries(fig.axes):
-        place_legend(fig, entries)
-
-
-def legend_entries(panels: Iterable[Axes]) -> dict[str, Any]:
-    pairs = (zip(*ax.get_legend_handles_labels()) for ax in panels)
-    return {label: handle for pair in pairs for handle, label in pair}
-
-
-def place_legend(fig: Figure, entries: dict[str, Any]) -> Legend:
-    """A legend in as few rows as fit the figure's width."""
-    # The classes come first and in order, whichever panel happened to draw them.
-    order = sorted(entries, key=lambda text: text if "class " in text else "~")
-    handles = [entries[text] for text in order]
-    place: Any = "outside lower center" if fig.get_constrained_layout() else "lower center"
-    for rows in range(1, len(order) + 1):
-        legend = fig.legend(handles, order, loc=place, ncols=-(-len(order) // rows))
-        if legend.get_window_extent().width <= fig.bbox.width or rows == len(order):
-            break
-        legend.remove()
-    return legend
-
-
-def to_png(fig: Figure, **options: Any) -> bytes:
-    buffer = io.BytesIO()
-    fig.savefig(buffer, format="png", metadata={"Software": None}, **options)
-    return buffer.getvalue()
-
-
-@contextmanager
-def axes(ax: Axes | None) -> Iterator[Axes]:
-    """The given axes, or new ones that get a legend once they are drawn."""
-    if ax is not None:
-        yield ax
-        return
-    fig, new = plt.subplots(layout="constrained")
-    yield new
-    add_legend(fig)
 
 
 def tint(j: int) -> tuple[float, float, float]:

@@ -68,7 +68,7 @@ def multipliers() -> Explorer:
         middle.plot([-4, 1, 1, 9], [1, 1, 0, 0], color="0.7", lw=1)
         for j, label in enumerate((-1, 1)):
             middle.scatter(u[y == label], alpha[y == label] / C, 18, **plots.class_style(j))
-        middle.set(xlabel="$y_i\\,g(x_i)$", ylabel=r"$\alpha_i / C$", xlim=(-4, 9))
+        middle.set(xlabel="signed score $u_i$", ylabel=r"$\alpha_i / C$", xlim=(-4, 9))
         middle.set_ylim(-0.05, 1.05)
         canvas.keep(draw_counts, ax=right).axvline(C, color=HIGHLIGHT)
         zero, free, full = _kinds(alpha, C)

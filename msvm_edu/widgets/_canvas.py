@@ -16,7 +16,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from msvm_edu.plots._style import STYLE, legend_entries, place_legend
+from msvm_edu.plots._figure import legend_entries, place_legend
+from msvm_edu.plots._style import STYLE
 
 WIDTH = 900  # pixels, like the other lengths here
 _TOP, _LABELS, _LEGEND = 30, 48, 52
@@ -60,7 +61,7 @@ class Canvas:
             ax.relim()
 
     def keep(self, paint: Callable[..., Any], *args: Any, ax: Axes, **options: Any) -> Axes:
-        """``paint(*args, ax=ax, **options)``, which must set the limits, and is called once."""
+        """``paint(*args, ax=ax, **options)``, which fixes the limits, and is called once."""
         below = _take(ax)
         key = ax, paint, repr((args, options)), *map(type, args)  # a loss may be unhashable
         if key not in self._kept:
@@ -73,6 +74,7 @@ class Canvas:
         for name, value in layer.view.items():
             if getattr(ax, f"get_{name}")() != value:
                 getattr(ax, f"set_{name}")(value)
+        ax.set_autoscale_on(False)  # what is drawn next must line up with the kept pixels
         for artist in below:
             ax.add_artist(artist)
         self._flush(ax)

@@ -23,26 +23,26 @@ class Explorer(ipw.VBox):
     def __init__(
         self, draw: Callable[..., str], alt: str, canvas: Canvas, **controls: Any
     ) -> None:
-        self._draw, self._alt, self._canvas, self.controls = draw, alt, canvas, controls
+        self._draw, self._alt, self._canvas, self._controls = draw, alt, canvas, controls
         # A fixed size, and room for the longest read-out, so that the page never jumps.
         size = {"width": f"{WIDTH}px", "max_width": "100%"}
-        self.picture = ipw.Image(format="jpeg", width=WIDTH, height=canvas.height, layout=size)
-        self.readout = ipw.HTML(layout={"min_height": "6.5em", **size})
+        self._picture = ipw.Image(format="jpeg", width=WIDTH, height=canvas.height, layout=size)
+        self._readout = ipw.HTML(layout={"min_height": "6.5em", **size})
         row = ipw.Box(list(controls.values()), layout={"flex_flow": "row wrap", **size})
-        super().__init__([row, self.picture, self.readout])
+        super().__init__([row, self._picture, self._readout])
         for control in controls.values():
             control.observe(self._redraw, "value")
         self._redraw()
 
     def _redraw(self, change: Any = None) -> None:
-        values = {name: control.value for name, control in self.controls.items()}
+        values = {name: control.value for name, control in self._controls.items()}
         try:
             with mpl.rc_context(STYLE), one_thread():
                 self._canvas.clear()
                 text = self._draw(self._canvas, **values)
                 self._drawn = self._canvas.render()
             # At this quality it looks like the PNG, and takes a fifth of the time to write.
-            self.picture.value = self._encode("jpeg", quality=95, subsampling=0)
+            self._picture.value = self._encode("jpeg", quality=95, subsampling=0)
             self._say(text)
         except Exception as error:
             # JupyterLab sends a callback's errors to a log that few people open.
@@ -55,7 +55,7 @@ class Explorer(ipw.VBox):
 
     def _say(self, text: str) -> None:
         self._text = text
-        self.readout.value = f'<p style="line-height: 1.5">{html.escape(text)}</p>'
+        self._readout.value = f'<p style="line-height: 1.5">{html.escape(text)}</p>'
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """The live widget, and a still picture for readers who have no kernel."""

@@ -9,13 +9,13 @@ from matplotlib.axes import Axes
 
 from msvm_edu import losses, plots, population
 from msvm_edu.losses._base import trace
+from msvm_edu.losses._names import HINGE_LOSSES
 from msvm_edu.plots._plane import contours, draw_piece
 from msvm_edu.plots._simplex import fill_regions, mark
 from msvm_edu.plots._style import HIGHLIGHT, INK, TIE
 from msvm_edu.population._regions import share_of_consistent
 from msvm_edu.widgets._canvas import Canvas
 from msvm_edu.widgets._explorer import Explorer, loss_menu, number, own_loss, slider
-from msvm_edu.widgets._machines import HINGE_LOSSES
 
 NO_LABELS = "There are no labels at this point. Raise one of the counts."
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from msvm_edu import losses, plots
+from msvm_edu.losses._names import HINGE_LOSSES
 from msvm_edu.plots._style import HIGHLIGHT, INK
 from msvm_edu.population import minimizers
 from msvm_edu.population._inputs import Vector
 from msvm_edu.widgets._canvas import Canvas
 from msvm_edu.widgets._explorer import Explorer, menu, number, own_loss, slider, steps
-from msvm_edu.widgets._machines import HINGE_LOSSES
 
 _REACH = 4  # how far the risk curves are drawn
 

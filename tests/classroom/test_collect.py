@@ -8,6 +8,7 @@ import pytest
 from submissions import as_bytes, handout, save, worked
 
 from msvm_edu._classroom import collect, submission
+from msvm_edu._classroom.faults import Ungraded
 
 SOUND = worked("07")
 
@@ -23,7 +24,7 @@ def statuses(path, seed=None):
     def status(files):
         try:
             return "found" if submission.read(files, handout("07", seed)).after else "blank"
-        except collect.Ungraded as fault:
+        except Ungraded as fault:
             assert str(fault).endswith(".")
             return fault.status
 

@@ -1,8 +1,12 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.dummy import DummyClassifier
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from msvm_edu import MulticategorySVC, datasets
 from msvm_edu.losses import CrammerSinger, WestonWatkins
@@ -64,3 +68,12 @@ def test_true_errors_count_a_tie_as_a_guess():
 def test_bad_arguments(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_tie_counts_as_a_guess_inside_a_pipeline_and_a_search():
+    data = datasets.sites(3000)
+    pipeline = make_pipeline(StandardScaler(), MulticategorySVC(CrammerSinger()))
+    search = GridSearchCV(pipeline, {"multicategorysvc__C": [1]}, cv=2)
+    named = pd.DataFrame(data.X, columns=["a", "b"])
+    for model in pipeline, search:
+        assert data.error(model.fit(named, data.y)) == pytest.approx(2 / 3, abs=0.005)

@@ -154,3 +154,8 @@ def test_the_compare_command(tmp_path, capsys):
     ]:
         with pytest.raises(SystemExit, match=message):
             _cli.main(["compare", *map(str, arguments)])
+
+
+def test_labels_that_are_equal_only_as_decimals_stay_apart(tmp_path):
+    (path := tmp_path / "data.csv").write_text("x,version\n5,1.1\n2,1.10\n3,1.1\n")
+    assert read_csv(path).y.tolist() == ["1.1", "1.10", "1.1"]

@@ -112,7 +112,8 @@ def test_unscaled_wine_needs_no_warning(loss, solver):
 @pytest.mark.parametrize("kernel", ["rbf", "precomputed"])
 def test_zero_weight_is_absence(fit, kernel):
     Z, labels = np.r_[[[50, 50], [-9, 9]], X], np.r_[0, 7, y]
-    big, small = (rbf_kernel(Z), rbf_kernel(X)) if kernel == "precomputed" else (Z, X)
+    K = rbf_kernel(Z)  # rbf_kernel(X) rounds otherwise, which can move a non-unique intercept
+    big, small = (K, K[2:, 2:]) if kernel == "precomputed" else (Z, X)
     with pytest.warns(UserWarning, match=r"classes \[7\] have no weight"):
         model = fit(big, labels, np.r_[0, 0, np.ones(len(y))], kernel=kernel)
     without = fit(small, y, kernel=kernel)

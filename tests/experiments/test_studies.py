@@ -185,3 +185,21 @@ def test_the_plots_show_the_tables_numbers():
 def test_refusals(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_classifiers_own_c_is_never_replaced_in_silence():
+    with pytest.warns(UserWarning, match="replaces the C of mine"):
+        experiments.compare({"mine": SVC(C=5)}, X, y, cv=2, progress=False)
+    search = GridSearchCV(SVC(), {"C": [0.001]}, cv=2)
+    searched = experiments.compare([search], X, y, cv=2, progress=False)
+    fixed = experiments.compare([SVC()], X, y, cv=2, C=0.001, progress=False)
+    assert searched["C"].isna().all() and searched["error"].equals(fixed["error"])
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [({"kernel": "precomputed"}, "as a function"), ({"random_state": 0.5}, "whole number")],
+)
+def test_settings_that_a_study_cannot_use(settings, message):
+    with pytest.raises(ValueError, match=message):
+        experiments.compare([B], X, y, **settings)

@@ -5,11 +5,24 @@ import sys
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 from common import CONVEX, NONCONVEX, A, B, C, D, E, own
 from scipy.special import log_softmax
 
-from msvm_edu.losses import Logistic, Loss, Psi, Truncated, hinge, maximum, square
+from msvm_edu.losses import (
+    LeeLinWahba,
+    Logistic,
+    Loss,
+    Psi,
+    Reinforced,
+    Truncated,
+    hinge,
+    maximum,
+    minimum,
+    square,
+)
+from msvm_edu.losses._names import label
 
 
 class Offsets(Loss):
@@ -144,3 +157,17 @@ def test_parameters_that_would_be_ignored_are_refused():
         type("Own", (Loss,), {"floor": -1})
     with pytest.raises(TypeError, match="with an annotation"):
         type("Own", (Loss,), {"width": 2})(width=3)
+
+
+def test_a_list_as_a_default_and_a_series_as_a_value():
+    class Listed(Offsets):
+        c: list = [1, 2, 3]  # noqa: RUF012
+
+    assert {Listed(), Listed(pd.Series([1, 2, 3]))} == {Listed((1, 2, 3))}
+    assert minimum([1, 2], [2, 1]).tolist() == [1, 1]
+
+
+def test_truncated_losses_keep_their_parameters_in_their_labels():
+    bases = B, LeeLinWahba(2 - 2 * np.eye(3)), Reinforced(0.2), Reinforced(0.4)
+    labels = [label(Truncated(base, 0)) for base in bases]
+    assert labels[0] == "truncated (b), s = 0" and len(set(labels)) == 4

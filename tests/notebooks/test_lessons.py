@@ -10,6 +10,7 @@ from msvm_edu import widgets
 
 ROOT = Path(__file__).parents[2]
 LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
+EXPLORERS = ROOT / "notebooks/explorers.ipynb"
 NUMBERED = [path for path in LESSONS if path.name[0].isdigit()]
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
@@ -32,7 +33,7 @@ def test_it_was_saved_after_one_clean_run(path):
         assert output.output_type != "error" and output.get("name") != "stderr"
         assert not any("widget" in kind for kind in output.get("data", {}))
     assert "widgets" not in nbformat.read(path, 4).metadata
-    assert path.stat().st_size < 1e6
+    assert path.stat().st_size < (1.5e6 if path == EXPLORERS else 1e6)
 
 
 @each_lesson
@@ -46,6 +47,14 @@ def test_each_explorer_is_in_one_lesson():
     used = [re.findall(r"widgets\.(\w+)\(", text(path, "code")) for path in NUMBERED[1:]]
     assert all(len(names) == 1 for names in used)
     assert sorted(names[0] for names in used) == sorted(widgets.__all__)
+    assert re.findall(r"widgets\.(\w+)\(", text(EXPLORERS, "code")) == [n[0] for n in used]
+
+
+def test_the_map_of_the_sources_names_real_sections():
+    rows = re.findall(r"\| \[(\d\d)\] \| (.*) \|", text(ROOT / "docs/sources.md"))
+    assert len(rows) > 30
+    for number, section in rows:
+        assert re.search(f"(?m)^#+ {re.escape(section)}", text(NUMBERED[int(number)])), section
 
 
 def test_the_readme_and_lesson_00_list_every_lesson():

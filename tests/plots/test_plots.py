@@ -11,6 +11,7 @@ from sklearn.svm import SVC
 
 from msvm_edu import BinarySVC, MulticategorySVC, datasets, plots
 from msvm_edu.losses import Logistic
+from msvm_edu.plots._data import _coarse_to_fine, _grid
 from msvm_edu.plots._style import tint
 
 
@@ -131,3 +132,28 @@ def test_a_pipeline_on_a_data_frame():
     assert ax.get_ylabel() == "age" and "support vector" in labels(ax)
     with pytest.raises(ValueError, match="training set"):
         plots.margins(model, frame[:4], y[:4], support=True)
+
+
+def test_a_tie_is_hatched_behind_a_scaler():
+    X, y = datasets.sites(3000)
+    model = make_pipeline(StandardScaler(), MulticategorySVC(D)).fit(X, y)
+    assert "tie" in labels(plots.decision_regions(model, X, y))
+
+
+def test_support_may_list_rows_but_is_never_taken_for_all_of_them():
+    X, y = sample()
+    ax = plots.decision_regions(SVC().fit(X, y), X, y, support=[0, 4])
+    assert np.array_equal(ax.collections[-1].get_offsets(), X[[0, 4]])
+    with pytest.raises(ValueError, match="must list rows"):
+        plots.points(X, y, support=True)
+    with pytest.raises(ValueError, match="counts classes from 0"):
+        plots.loss_surface(B, 3)
+
+
+@pytest.mark.parametrize("gamma", [0.1, 1, 10])
+def test_asking_only_near_boundaries_gives_the_picture_of_the_whole_grid(gamma):
+    X, y = sample(60)
+    top = MulticategorySVC(C, C=10, gamma=gamma).fit(X, y).top_classes
+    x1, x2 = _grid(X, None)
+    whole = top(np.column_stack([x1.ravel(), x2.ravel()])).T.reshape(3, *x1.shape)
+    assert np.mean((_coarse_to_fine(top, x1, x2) != whole).any(axis=0)) < 0.001

@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import pairwise_kernels
 
 from msvm_edu import MulticategorySVC, datasets
-from msvm_edu.losses import LeeLinWahba, hinge, maximum, minimum
+from msvm_edu.losses import CrammerSinger, LeeLinWahba, hinge, maximum, minimum
 
 
 def random_loss(rng, k):
@@ -114,3 +114,15 @@ def test_a_large_matrix_of_low_rank_is_factored_from_a_few_rows(loss):
 def test_a_loss_that_the_intercept_alone_brings_to_zero(loss, kernel, C, solver):
     model = MulticategorySVC(loss, C=C, kernel=kernel, solver=solver).fit(*datasets.blobs(30))
     assert model.objective_ == pytest.approx(0, abs=1e-6 * min(1, 30 * C))
+
+
+@pytest.mark.parametrize("solver", ["auto", "primal", "dual"])
+@pytest.mark.parametrize("scale", [1, 5, 50])
+def test_a_class_with_exactly_half_the_labels_still_ties(scale, solver):
+    """The optimum f = 0 is degenerate here, so the scores converge as the root of the gap."""
+    counts = scale * np.array([[50, 30, 20], [20, 50, 30], [35, 20, 45]])
+    X = np.repeat(np.eye(3), counts.sum(axis=1), axis=0)
+    y = np.repeat(np.tile(range(3), 3), counts.ravel())
+    assert (
+        MulticategorySVC(CrammerSinger(), solver=solver).fit(X, y).top_classes(np.eye(3)).all()
+    )

@@ -8,12 +8,12 @@ from msvm_edu.widgets._explorer import Explorer, slider
 
 
 def view(explorer):
-    return bytes(explorer.picture.value), explorer.readout.value
+    return bytes(explorer._picture.value), explorer._readout.value
 
 
 def sweep(explorer):
     """Move each control to both ends (through every entry of a menu), and back."""
-    for name, control in explorer.controls.items():
+    for name, control in explorer._controls.items():
         start, last, views = control.index, len(control.options) - 1, []
         is_menu = type(control).__name__ == "Dropdown"
         for control.index in range(last + 1) if is_menu else (0, last):
@@ -28,14 +28,14 @@ def test_every_control_does_something(name):
     first = view(explorer)
     sweep(explorer)
     assert view(explorer) == first
-    assert all(control.description for control in explorer.controls.values())
+    assert all(control.description for control in explorer._controls.values())
 
 
 @pytest.mark.parametrize("name", widgets.__all__)
 def test_all_controls_at_one_end(name):
     explorer = getattr(widgets, name)()
     for end in 0, -1:
-        for control in explorer.controls.values():
+        for control in explorer._controls.values():
             control.index = range(len(control.options))[end]
         picture, text = view(explorer)
         assert picture.startswith(b"\xff\xd8") and "could not" not in text
@@ -49,7 +49,7 @@ def test_the_sweep_catches_a_dead_control_and_an_error():
     )
     with pytest.raises(ZeroDivisionError):
         sweep(broken)
-    assert "could not be drawn" in broken.readout.value
+    assert "could not be drawn" in broken._readout.value
 
 
 def test_one_output_carries_the_widget_and_a_still_picture():
@@ -75,6 +75,19 @@ def test_a_learners_loss_in_an_explorer(name, loss):
 
 def test_the_lab_gives_a_verdict_for_each_k():
     lab = widgets.lab(own(lambda f, y: hinge(1 - f[y])))
-    assert "3 classes it is not" in lab.readout.value
-    lab.controls["k"].value = 2
-    assert "2 classes it is Fisher consistent" in lab.readout.value
+    assert "3 classes it is not" in lab._readout.value
+    lab._controls["k"].value = 2
+    assert "2 classes it is Fisher consistent" in lab._readout.value
+
+
+@pytest.mark.parametrize("name", widgets.__all__)
+def test_kept_panels_give_the_picture_that_a_fresh_canvas_draws(name):
+    explorer = getattr(widgets, name)()
+    explorer._canvas._kept.clear()
+    explorer._redraw()  # the very first drawing places the contours' labels differently
+    for control in explorer._controls.values():
+        control.index = (control.index + 1) % len(control.options)
+        with_kept = view(explorer)
+        explorer._canvas._kept.clear()
+        explorer._redraw()
+        assert view(explorer) == with_kept

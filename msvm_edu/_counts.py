@@ -1,0 +1,10 @@
+"""The check on an argument that counts something."""
+
+from numbers import Integral
+from typing import Any
+
+
+def whole(x: Any, name: str, least: int = 1) -> int:
+    if not isinstance(x, Integral) or int(x) < least:
+        raise ValueError(f"{name} must be a whole number ≥ {least}, not {x!r}.")
+    return int(x)

@@ -1,0 +1,62 @@
+"""A figure as a whole: its axes, its one legend, and its display with alt text."""
+
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib.pyplot as plt
+from IPython.display import Image, display
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+
+
+def show(alt: str, *, fig: Figure | None = None) -> None:
+    """Display a figure (the current one by default) with alt text, and close it.
+
+    Unless some panel has a legend, one for all panels is added below them.
+    """
+    fig = fig or plt.gcf()
+    if not fig.legends and not any(ax.get_legend() for ax in fig.axes):
+        add_legend(fig)
+    png = io.BytesIO()
+    fig.savefig(png, format="png", metadata={"Software": None}, bbox_inches="tight")
+    display(Image(png.getvalue(), alt=alt), metadata={"alt": alt})
+    plt.close(fig)
+
+
+def add_legend(fig: Figure) -> None:
+    """One legend under the figure, with each label once."""
+    if entries := legend_entries(fig.axes):
+        place_legend(fig, entries)
+
+
+def legend_entries(panels: Iterable[Axes]) -> dict[str, Any]:
+    pairs = (zip(*ax.get_legend_handles_labels()) for ax in panels)
+    return {label: handle for pair in pairs for handle, label in pair}
+
+
+def place_legend(fig: Figure, entries: dict[str, Any]) -> Legend:
+    """A legend in as few rows as fit the figure's width."""
+    # The classes come first and in order, whichever panel happened to draw them.
+    order = sorted(entries, key=lambda text: text if "class " in text else "~")
+    handles = [entries[text] for text in order]
+    place: Any = "outside lower center" if fig.get_constrained_layout() else "lower center"
+    for rows in range(1, len(order) + 1):
+        legend = fig.legend(handles, order, loc=place, ncols=-(-len(order) // rows))
+        if legend.get_window_extent().width <= fig.bbox.width or rows == len(order):
+            break
+        legend.remove()
+    return legend
+
+
+@contextmanager
+def axes(ax: Axes | None) -> Iterator[Axes]:
+    """The given axes, or new ones that get a legend once they are drawn."""
+    if ax is not None:
+        yield ax
+        return
+    fig, new = plt.subplots(layout="constrained")
+    yield new
+    add_legend(fig)
