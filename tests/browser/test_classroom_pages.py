@@ -1,0 +1,58 @@
+"""Slides, marking pages and feedback, opened from the disk with the network off."""
+
+import pytest
+from chromium import broken_formulas, new_page
+from problem_sets import ROOT
+from submissions import edited, grade, save, worked
+
+from msvm_edu._cli import main
+
+LESSONS = [path.stem for path in sorted(ROOT.glob("notebooks/*_*.ipynb"))]
+# For each slide, with its answers unfolded: its text's scale, and whether it leaves the screen.
+MEASURE = """() => Reveal.getSlides().map(slide => {
+    const {h, v} = Reveal.getIndices(slide);
+    Reveal.slide(h, v);
+    slide.querySelectorAll("details").forEach(fold => fold.open = true);
+    const sheet = slide.querySelector(".sheet");
+    const box = sheet.getBoundingClientRect();
+    const spills = box.bottom > innerHeight || box.right > innerWidth
+        || sheet.scrollWidth > sheet.clientWidth;
+    return [parseInt(sheet.style.fontSize), spills, sheet.innerText.slice(0, 80)];
+})"""
+
+
+@pytest.fixture(scope="module")
+def page():
+    with new_page() as page:
+        yield page
+
+
+@pytest.fixture(scope="module")
+def slides(page, tmp_path_factory):
+    main(["slides", "--out", str(folder := tmp_path_factory.mktemp("slides é"))])
+    return folder
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_slides_fit_the_screen_and_their_formulas_render(page, slides, lesson):
+    page.goto((slides / f"{lesson}.html").as_uri())
+    page.wait_for_function("Reveal.isReady()")
+    measures = page.evaluate(MEASURE)
+    assert len(measures) > 10 and page.locator("mjx-container").count() > 10
+    assert [text for scale, spills, text in measures if spills or scale < 70] == []
+    assert broken_formulas(page, ".slides") == []
+
+
+def test_a_students_formula_renders_and_their_markup_does_not(page, tmp_path):
+    markup = "<img src=x onerror=\"document.title='ran'\">"
+    answer = f"Since $p_1 < 1/2$, we are done. {markup}"
+    save(tmp_path / "in", {"ada.ipynb": edited(worked("07.6"), "written-07-6", source=answer)})
+    grade("07.6", tmp_path / "in", tmp_path / "out")
+    page.goto((tmp_path / "out/marking/07.6.html").as_uri())
+    assert broken_formulas(page, "body") == []
+    assert page.locator("article mjx-container").count() == 1
+    assert markup in page.inner_text("article") and page.title() == "Marking 07.6"
+    work, rubric = (page.locator(part).bounding_box() for part in ("article", "aside"))
+    assert work["x"] + work["width"] <= rubric["x"]
+    page.goto((tmp_path / "out/feedback/ada.html").as_uri())
+    assert "not yet marked" in page.inner_text("table")
