@@ -1,5 +1,6 @@
 """The site. Its source is the whole repository, so that links work here as on GitHub."""
 
+import html
 import re
 from pathlib import Path
 
@@ -28,6 +29,7 @@ html_static_path = ["site.css"]
 html_css_files = ["site.css"]
 
 myst_enable_extensions = ["dollarmath"]
+myst_dmath_double_inline = True  # as in Jupyter
 myst_heading_anchors = 3
 nb_execution_mode = "off"  # the lessons are committed with their outputs, and tested apart
 nb_render_markdown_format = "myst"
@@ -54,5 +56,21 @@ class LessonSection(SphinxDirective):
         return self.parse_text_to_nodes(found[1])
 
 
+def show_what_pictures_say(app: Sphinx, name: str, source: list[str]) -> None:
+    """Move alt text to where myst-nb looks for it, and print each explorer's read-out."""
+    if not name.startswith("notebooks/"):
+        return
+    notebook = nbformat.reads(source[0], 4)
+    for cell in notebook.cells:
+        for output in list(cell.get("outputs", [])):
+            if image := output.get("metadata", {}).get("image/png"):
+                cell.metadata.mystnb = {"image": image}
+                if output.output_type == "execute_result":
+                    readout = {"text/html": html.escape(output.data["text/plain"])}
+                    cell.outputs.append(nbformat.v4.new_output("display_data", readout))
+    source[0] = nbformat.writes(notebook)
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("source-read", show_what_pictures_say)
     app.add_directive("lesson-section", LessonSection)

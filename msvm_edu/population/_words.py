@@ -24,7 +24,7 @@ def class_names(classes: Iterable[int]) -> str:
 
 
 def latex_vector(v: Iterable[Any]) -> str:
-    return "(" + r",\ ".join(map(latex_number, v)) + ")"
+    return "(" + ", ".join(map(latex_number, v)) + ")"
 
 
 def latex_number(x: Any) -> str:

@@ -19,9 +19,10 @@ def pixels(explorer):
 @pytest.mark.parametrize("name", widgets.__all__)
 def test_a_control_changes_the_picture_and_nothing_jumps(boxes, name):
     explorer = boxes[name]
-    before, height = pixels(explorer), explorer.bounding_box()["height"]
+    height = explorer.bounding_box()["height"]
     for key in "End", "Home":
         if not is_at(explorer, key):
+            before = pixels(explorer)
             assert move(explorer, 0, key), "No new picture came."
             assert pixels(explorer) != before
             assert explorer.bounding_box()["height"] == height

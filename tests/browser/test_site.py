@@ -17,6 +17,10 @@ import msvm_edu
 
 pytest.importorskip("myst_nb", reason="needs the docs extra")
 
+CLIPPED = (
+    "boxes => boxes.filter(b => b.scrollWidth > b.clientWidth + 2).map(b => b.textContent)"
+)
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
@@ -60,6 +64,8 @@ def test_each_lesson_has_all_its_figures_with_alt_text(site):
         figures = soup(site / f"notebooks/{lesson.stem}.html").select(".cell_output img")
         assert len(figures) == lesson.read_text("utf-8").count('"image/png": "')
         assert not [figure for figure in figures if figure["alt"].endswith(".png")]
+    readouts = soup(site / "notebooks/explorers.html").select(".text_html")
+    assert len(readouts) == len(msvm_edu.widgets.__all__)
 
 
 def test_the_reference_has_every_public_name(site):
@@ -78,6 +84,7 @@ def test_the_formulas_render_and_a_reader_can_find_lesson_00(site):
             page.goto(path.as_uri())
             assert broken_formulas(page, "article") == [], path.name
             assert page.locator("mjx-container").count() >= page.locator(".math").count()
+            assert page.locator(".math-wrapper").evaluate_all(CLIPPED) == [], path.name
         page.goto((site / "index.html").as_uri())
         page.locator("article").get_by_role("link", name="lesson 00").click()
         assert page.url.endswith("00_start_here.html")
