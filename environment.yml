@@ -4,7 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12
-  - cvxpy
+  - cvxpy>=1.8
   - ipywidgets
   - jupyterlab
   - matplotlib-base

@@ -12,13 +12,23 @@ def boxes(tmp_path_factory):
         yield dict(zip(EXPLORERS, found.all(), strict=True))
 
 
+def in_view(explorer):
+    """Some versions of JupyterLab hide the cells that are off the screen."""
+    explorer.evaluate("""box => {
+        const notebook = jupyterapp.shell.currentWidget.content;
+        return notebook.scrollToItem(notebook.widgets.findIndex(c => c.node.contains(box)));
+    }""")
+    explorer.wait_for()
+    return explorer
+
+
 def pixels(explorer):
     return explorer.locator("img").screenshot()
 
 
 @pytest.mark.parametrize("name", widgets.__all__)
 def test_a_control_changes_the_picture_and_nothing_jumps(boxes, name):
-    explorer = boxes[name]
+    explorer = in_view(boxes[name])
     height = explorer.bounding_box()["height"]
     for key in "End", "Home":
         if not is_at(explorer, key):
@@ -39,7 +49,7 @@ def is_at(explorer, key):
 
 @pytest.mark.parametrize("name", widgets.__all__)
 def test_it_fits_a_laptop_and_no_label_is_cut(boxes, name):
-    explorer = boxes[name]
+    explorer = in_view(boxes[name])
     assert explorer.bounding_box()["height"] < 700
     for part in explorer, *explorer.locator("label:visible").all():
         assert part.evaluate("part => part.scrollWidth <= part.clientWidth"), part.inner_text()

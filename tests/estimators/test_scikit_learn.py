@@ -57,7 +57,11 @@ def test_linear_d_agrees_with_liblinear(load, solver):
     X, y = load(return_X_y=True)
     ours = MulticategorySVC(D, kernel="linear", fit_intercept=False, solver=solver, tol=1e-9)
     theirs = LinearSVC(
-        multi_class="crammer_singer", fit_intercept=False, tol=1e-10, random_state=0
+        multi_class="crammer_singer",
+        fit_intercept=False,
+        tol=1e-10,
+        max_iter=10**6,
+        random_state=0,
     )
     assert ours.fit(scale(X), y).coef_ == pytest.approx(theirs.fit(scale(X), y).coef_, abs=1e-6)
 

@@ -1,6 +1,7 @@
 """What solver="auto" chooses, and what a user sees while a solver runs."""
 
 import _thread
+import signal
 import subprocess
 import sys
 import threading
@@ -97,6 +98,7 @@ def test_progress_is_shown_only_when_asked(solver, capsys):
 def test_the_stop_button_ends_a_long_fit_and_keeps_the_last(solver):
     model = MulticategorySVC(E, solver=solver).fit(X[:30], y[:30])
     F = model.class_scores(X[:30])
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     button = threading.Timer(0.5, _thread.interrupt_main)
     with pytest.raises(KeyboardInterrupt):
         button.start()
