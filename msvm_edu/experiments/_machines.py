@@ -41,8 +41,8 @@ def named(machines: Any, kernel: str, Cs: list[float], scale: bool = False) -> d
         )
     models = {str(name): _classifier(machine, kernel) for name, machine in machines.items()}
     for name, model in models.items():
-        own = [model.get_params()[setting] for setting in _price_setting(model)]
-        if Cs and own not in ([], [1], Cs):
+        price = _price_setting(model)
+        if price and Cs and [_converted(price, model.get_params()[price])] not in ([1], Cs):
             message = f"The study replaces the C of {name}. To keep its own, pass C=None."
             warnings.warn(message, stacklevel=3)
     return (
@@ -65,22 +65,22 @@ def fitted(
 ) -> tuple[Any, float]:
     """A fitted copy of the model, and its C; NaN if it has none."""
     model = clone(model)
-    if not (names := _price_setting(model)):
+    if not (name := _price_setting(model)):
         return model.fit(X, y), np.nan
-    (name,), Cs = names, Cs or [model.get_params()[names[0]]]
+    Cs = Cs or [_converted(name, model.get_params()[name])]
     C = Cs[0]
     if Cs[1:]:
         search = GridSearchCV(
             _hasty(clone(model)),
-            {name: Cs},
+            {name: [_converted(name, C) for C in Cs]},
             scoring=lambda fit, X, y: -observed_errors(fit, X, y)["tie_error"],
             cv=folds(y, 3, seed),
             refit=False,
             n_jobs=1,  # the study is already spread over the workers
             error_score="raise",
         )
-        C = search.fit(X, y).best_params_[name]
-    return model.set_params(**{name: C}).fit(X, y), C
+        C = Cs[search.fit(X, y).best_index_]
+    return model.set_params(**{name: _converted(name, C)}).fit(X, y), C
 
 
 def folds(y: np.ndarray, count: int, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -95,12 +95,20 @@ def folds(y: np.ndarray, count: int, seed: int) -> list[tuple[np.ndarray, np.nda
         return list(StratifiedKFold(count, shuffle=True, random_state=seed).split(y, y))
 
 
-def _price_setting(model: Any) -> list[str]:
-    """The name of the model's C. None, if it has several, or is a search that sets its own."""
-    last_words = {name: name.rsplit("__", 1)[-1] for name in model.get_params()}
+def _price_setting(model: Any) -> str | None:
+    """The name of the model's C. None if it has several, or is a search that sets its own."""
+    settings = model.get_params()
+    last_words = {name: name.rsplit("__", 1)[-1] for name in settings}
     names = [name for name, word in last_words.items() if word == "C"]
-    is_search = {"param_grid", "param_distributions"} & set(last_words.values())
-    return names if len(names) == 1 and not is_search else []
+    if len(names) != 1 or {"param_grid", "param_distributions"} & set(last_words.values()):
+        return None
+    # From scikit-learn 1.10, LogisticRegression takes alpha = 1/C instead.
+    return f"{names[0][:-1]}alpha" if settings[names[0]] == "deprecated" else names[0]
+
+
+def _converted(name: str, value: float) -> float:
+    """From C to the setting of that name, or back."""
+    return value if name.endswith("C") else 1 / value if value else np.inf
 
 
 def _classifier(machine: Any, kernel: str) -> Any:

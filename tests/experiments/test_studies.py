@@ -6,6 +6,7 @@ import pytest
 from common import A, B, C, D, own, sample
 from sklearn.datasets import load_wine
 from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
@@ -14,6 +15,7 @@ from sklearn.svm import SVC
 
 from msvm_edu import BinarySVC, MulticategorySVC, datasets, experiments, plots
 from msvm_edu.experiments._running import seeds
+from msvm_edu.losses import Logistic
 
 X, y = sample(45)
 BROKEN = own(lambda f, y: max(f))
@@ -203,3 +205,13 @@ def test_a_classifiers_own_c_is_never_replaced_in_silence():
 def test_settings_that_a_study_cannot_use(settings, message):
     with pytest.raises(ValueError, match=message):
         experiments.compare([B], X, y, **settings)
+
+
+def test_logistic_regression_takes_the_studys_c_in_any_version_of_scikit_learn():
+    machines = {"theirs": LogisticRegression(), "ours": Logistic()}
+    for price in 0.01, 10:
+        table = experiments.variable_selection(
+            machines, X, y, 1, repeats=1, C=price, progress=False
+        )
+        theirs, ours = table["weight"].to_numpy().reshape(2, -1)
+        assert set(table["problem"]) == {""} and theirs == pytest.approx(ours, rel=0.01)
