@@ -21,10 +21,12 @@ MAX_ENTRIES = 20_000
 
 _JUNK = re.compile(r"\.(?!\.?$)|~\$|__MACOSX$|__pycache__$|(?i:thumbs\.db|desktop\.ini)$")
 _PLATFORM_NAMES = (
-    re.compile(r".+_([^_]+)_attempt_\d{4}-.*"),  # Homework_jsmith_attempt_2026-01-31-…
+    re.compile(r"(.+?)_assignsubmission_.*"),  # Ann Lee_17_assignsubmission_file_
+    re.compile(r"[^_]*_(.+?)_attempt_\d{4}-.*"),  # Homework_jsmith_attempt_2026-01-31-…
     re.compile(r"(.+?)(?:_late|_LATE)?(_\d{3,})_.*[^\W\d_].*\..*"),  # surname_name_4711_…
-    re.compile(r"(.+?)[ _-]+problems\b.*", re.IGNORECASE),  # jsmith_problems.ipynb
 )
+_OWN_NAME = re.compile(r"(?i)(.+?)[ _-]+problems\b.*")  # jsmith_problems.ipynb
+_COURSE_NAME = re.compile(r"(?i)\d\d[_.]|A_inside|explorers|problems|untitled")
 
 
 @dataclass(frozen=True)
@@ -132,18 +134,30 @@ def _unwrap(files: list[File]) -> list[File]:
     inside = [file for file in files if not file.escapes]
     while len({file.parts[0] for file in inside}) == 1:
         inside = [replace(file, parts=file.parts[1:]) for file in inside if file.parts[1:]]
-        named = [file for file in inside if file.parts[1:] or _from_platform(file.parts[0])]
-        if len({_student(f) for f in named if not re.match(r"\d\d[_.]", f.parts[0])}) > 1:
+        if _is_a_class(inside):
             files = inside + [file for file in files if file.escapes]
             break
     return sorted(files, key=lambda file: file.parts)
 
 
+def _is_a_class(files: list[File]) -> bool:
+    """Whether these look like students' submissions, and not like the work of one."""
+    if any(_from_platform(file.parts[0]) for file in files):
+        return True
+    files = [file for file in files if not _COURSE_NAME.match(file.name)]
+    named = {_student(f) for f in files if f.parts[1:] or _OWN_NAME.fullmatch(f.name)}
+    # Two notebooks are as likely one student's drafts, and get a status that says so.
+    loose = {_student(f) for f in files if f.name.lower().endswith(".ipynb")}
+    return len(named) > 1 or len(loose) > 2
+
+
 def _student(file: File) -> str:
     name = file.parts[0]
     if file.load and not file.parts[1:]:
-        name = _from_platform(name) or re.sub(r"( ?\(\d+\))?(\.ipynb.*|\.\w+)$", "", name)
-    elif "_assignsubmission_" in name:
+        own = _OWN_NAME.fullmatch(name)
+        stem = own[1] if own else re.sub(r"( ?\(\d+\))?(\.ipynb.*|\.\w+)$", "", name)
+        name = _from_platform(name) or stem
+    else:
         name = name.partition("_assignsubmission_")[0]
     printable = "".join(c if c.isprintable() else " " for c in name)
     return " ".join(unicodedata.normalize("NFC", printable).split()) or "unnamed"

@@ -15,6 +15,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from msvm_edu._classroom import assets, sheet
 from msvm_edu._classroom.handout import Handout
+from msvm_edu._classroom.marks import written_mark
 from msvm_edu._classroom.running import Result
 from msvm_edu._classroom.sets import is_answer, is_check
 
@@ -29,7 +30,7 @@ def feedback(
     folder.mkdir(exist_ok=True)
     for student, name in _file_names(list(results)).items():
         result, row = results[student], marks.rows[sheet.key(student)]
-        written = {p.name: sheet.written_mark(row, result, p) for p in handout.problems}
+        written = {p.name: written_mark(row, result, p) for p in handout.problems}
         _write(
             folder / name, "feedback", handout=handout, result=result, row=row, written=written
         )

@@ -1,5 +1,6 @@
 """Run a student's answers against the original checks, and count the points."""
 
+import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,7 @@ from msvm_edu._classroom.faults import Stopped
 from msvm_edu._classroom.handout import Handout
 from msvm_edu._classroom.kernel import Kernel, Limits
 from msvm_edu._classroom.sets import is_answer, is_check, is_given
-from msvm_edu._classroom.submission import Work
+from msvm_edu._classroom.work import Cell, Work
 
 MAX_STOPS = 3
 MAX_CELLS = 500
@@ -58,16 +59,33 @@ def run(work: Work, handout: Handout, limits: Limits, cancelled: Event) -> Resul
             where = f"In {step.problem or 'the opening cells'}"
             result.reasons.append(f"{where}, the code {stops[i]}.")
             result.status = stops[min(stops)].status
+        if (step.role == "setup" or not step.problem) and (error := _error(outputs.get(i))):
+            whose = "A cell of the hand-out" if step.role == "setup" else "An opening cell"
+            result.reasons.append(f"{whose} failed, with {error.ename}: {error.evalue[:200]}.")
         if step.problem:
             _record(result, steps, i, outputs.get(i), stops.get(i))
     if len(stops) == MAX_STOPS:
         result.reasons.append(f"After {MAX_STOPS} such stops, the rest was not run.")
     result.reasons += work.notes
     ran = {id(step.original): outputs.get(i) for i, step in enumerate(steps)}
-    for problem in handout.problems:
-        own = [cell for anchor in problem.cells for cell in work.after.get(anchor.id, [])]
-        result.cells[problem.name] = [vars(cell) | {"rerun": ran.get(id(cell))} for cell in own]
+    for name, cells in _by_problem(work, handout).items():
+        result.cells[name] = [vars(cell) | {"rerun": ran.get(id(cell))} for cell in cells]
     return result
+
+
+def _by_problem(work: Work, handout: Handout) -> dict[str, list[Cell]]:
+    """The cells to show a marker. New ones above a set's first problem go with that problem."""
+    names = {cell.id: problem.name for problem in handout.problems for cell in problem.cells}
+    found: dict[str, list[Cell]] = {name: [] for name in names.values()}
+    waiting: list[Cell] = []
+    for anchor in handout.cells:
+        own = work.after.get(anchor.id, [])
+        if anchor.id in names:
+            found[names[anchor.id]] += [*waiting, *own]
+            waiting = []
+        else:
+            waiting += [cell for cell in own if anchor.id not in cell.ids]
+    return found
 
 
 def _steps(work: Work, handout: Handout) -> Iterator[Step]:
@@ -86,7 +104,7 @@ def _steps(work: Work, handout: Handout) -> Iterator[Step]:
             if released.source != cell.source:
                 yield replace(step, role="hidden", source=prelude + cell.source)
         elif cell.cell_type == "code" and not is_answer(cell):
-            yield Step("setup", name, released.source, cell)
+            yield Step("setup", name, released.source + _other_names(cell), cell)
         elif cell.cell_type == "code" and name not in begun:
             # The stub keeps a check from seeing an earlier problem's answer of the same name.
             yield Step("stub", name, released.source, cell)
@@ -94,6 +112,15 @@ def _steps(work: Work, handout: Handout) -> Iterator[Step]:
             if own.kind == "code":
                 begun.add(name)
                 yield Step("own", name, own.source, own)
+
+
+def _other_names(cell: NotebookNode) -> str:
+    """``given_08_1`` of a mixed hand-out is ``given_1`` when set 08 is graded alone."""
+    ours = re.fullmatch(r"given-(\d\d)-(\d+)", cell.id)
+    variable = re.match(r"given_\w+", cell.source)
+    if not (ours and variable):
+        return ""
+    return f"\ngiven_{ours[2]} = given_{ours[1]}_{ours[2]} = {variable[0]}"
 
 
 def _attempt(
@@ -130,7 +157,7 @@ def _record(
 ) -> None:
     """Add step i's message, and its points if it is the last form of a check."""
     step, say = steps[i], result.messages.setdefault(steps[i].problem, []).append
-    error = next((out for out in outputs or [] if out.output_type == "error"), None)
+    error = _error(outputs)
     if stop:
         say(f"Stopped: the code {stop}.")
     elif outputs is None:
@@ -145,6 +172,10 @@ def _record(
     if outputs is not None and step.role in ("check", "hidden") and not has_hidden:
         assert result.points is not None
         result.points[step.problem] += _points(step.original, outputs)
+
+
+def _error(outputs: Any) -> Any:
+    return next((out for out in outputs or [] if out.output_type == "error"), None)
 
 
 def _points(check: NotebookNode, outputs: list[NotebookNode]) -> float:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 import nbformat
@@ -43,7 +44,7 @@ class ProblemSet:
 def pick(words: Sequence[str], source: Path) -> list[ProblemSet]:
     """The sets and single problems that the words name, with any that those build on."""
     wanted: dict[str, list[str]] = {}
-    for word in words:
+    for word in chain.from_iterable(map(_parts, words)):
         if not (match := re.fullmatch(r"([0-9]{1,2})(?:\.([0-9]+)|_.*)?", word)):
             raise ValueError(f"Name a set as 07, or a problem as 07.2, and not as {word!r}.")
         number = match[1].zfill(2)
@@ -81,6 +82,11 @@ def is_given(cell: NotebookNode) -> bool:
 def points(cell: NotebookNode) -> float:
     counts = _flag(cell, "grade") or _flag(cell, "task")
     return float(cell.metadata.nbgrader.get("points", 0)) if counts else 0
+
+
+def _parts(word: str) -> list[str]:
+    """A mixed hand-out's folder, such as 02_08.1, lists its sets and problems."""
+    return word.split("_") if re.fullmatch(r"[0-9._]+", word) else [word]
 
 
 def _flag(cell: NotebookNode, name: str) -> bool:

@@ -5,15 +5,12 @@ import hashlib
 import io
 import re
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bs4 import UnicodeDammit
 
 from msvm_edu._classroom.handout import Handout
-from msvm_edu._classroom.running import Result
-from msvm_edu._classroom.sets import Problem
 
 Row = dict[str, str]
 
@@ -34,6 +31,7 @@ _NOT_TEXT = re.compile(
 class Sheet:
     columns: list[str] = field(default_factory=list)
     rows: dict[str, Row] = field(default_factory=dict)  # by key
+    above: list[list[str]] = field(default_factory=list)  # the instructor's notes
 
 
 def key(student: str) -> str:
@@ -55,30 +53,15 @@ def read(path: Path, handout: Handout) -> Sheet:
     except (ValueError, csv.Error) as error:
         raise ValueError(f"{path} was left as it is. {error}") from None
     theirs = {name for name in sheet.columns if re.fullmatch(r"(auto|written)_[\d.]+", name)}
-    if theirs and not theirs & set(_columns(handout)):
+    if theirs and not theirs & set(columns(handout)):
         raise ValueError(f"{path} holds the marks of another hand-out. Choose another --out.")
     return sheet
-
-
-def update(sheet: Sheet, results: dict[str, Result], handout: Handout) -> list[str]:
-    """Fill in what is computed, keep all that was typed, and return any warnings."""
-    sheet.columns = list(dict.fromkeys([*_columns(handout), *sheet.columns]))
-    for student in results:
-        sheet.rows.setdefault(key(student), {})["student"] = student
-    absent = Result("no submission", ["Nothing under this name is among the submissions."])
-    by_key = {key(student): result for student, result in results.items()}
-    warnings: list[str] = []
-    for row_key, row in sheet.rows.items():
-        result = by_key.get(row_key, absent)
-        row.update(_computed(result, handout), key=row_key)
-        row["total"] = _show(_total(row, result, handout))
-        warnings += _doubts(row, handout)
-    return warnings
 
 
 def write(sheet: Sheet, path: Path) -> None:
     text = io.StringIO()
     writer = csv.writer(text)
+    writer.writerows([_guard("", _unguard(cell)) for cell in line] for line in sheet.above)
     writer.writerow(_guard("", name) for name in sheet.columns)
     for row in sorted(sheet.rows.values(), key=lambda row: collate(row["student"])):
         writer.writerow(_guard(name, row.get(name, "")) for name in sheet.columns)
@@ -91,53 +74,17 @@ def write(sheet: Sheet, path: Path) -> None:
         raise ValueError(f"{path} is locked. Close it in Excel, and run this again.") from None
 
 
-def written_mark(row: Row, result: Result, problem: Problem) -> float | None:
-    """The typed mark. Where nothing was typed, an answer that was left blank counts 0."""
-    if typed := row.get(f"written_{problem.name}"):
-        return number(typed)
-    return 0 if result.points is not None and not result.cells[problem.name] else None
-
-
-def _columns(handout: Handout) -> list[str]:
+def columns(handout: Handout) -> list[str]:
     auto = [f"auto_{p.name}" for p in handout.problems if p.checks]
     written = [f"written_{p.name}" for p in handout.problems if p.written_points]
     start, end = ["student", "status", "score", "max_score"], ["adjustment", "comment"]
     return [*start, *auto, *written, *end, "total", "max_total", "reason", "key"]
 
 
-def _computed(result: Result, handout: Handout) -> Row:
-    points = result.points or {}
-    most = sum(problem.auto_points for problem in handout.problems)
-    return {
-        "status": result.status,
-        "score": _show(None if result.points is None else sum(points.values())),
-        "max_score": _show(most),
-        **{f"auto_{p.name}": _show(points.get(p.name)) for p in handout.problems if p.checks},
-        "max_total": _show(most + sum(p.written_points for p in handout.problems)),
-        "reason": " ".join(result.reasons),
-    }
-
-
-def _total(row: Row, result: Result, handout: Handout) -> float | None:
-    marks = [written_mark(row, result, p) for p in handout.problems if p.written_points]
-    parts = [number(row["score"]), number(row.get("adjustment") or "0"), *marks]
-    return None if None in parts else sum(part or 0 for part in parts)
-
-
-def _doubts(row: Row, handout: Handout) -> Iterator[str]:
-    most = {f"written_{p.name}": p.written_points for p in handout.problems}
-    for name in filter(row.get, [*most, "adjustment"]):
-        mark, where = number(row[name]), f"{row['student']}, {name}: {row[name]!r}"
-        if mark is None:
-            yield f"{where} is not a number, so the total is left empty."
-        elif name in most and not 0 <= mark <= most[name]:
-            yield f"{where} is counted, but is not from 0 to {most[name]:g}."
-
-
 def _parse(raw: bytes) -> Sheet:
     text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    header, lines = _table(unicodedata.normalize("NFC", text))
-    sheet = Sheet(header)
+    above, header, lines = _table(unicodedata.normalize("NFC", text))
+    sheet = Sheet(header, above=[line for line in above if not line[0].startswith("sep=")])
     for cells in lines:
         row = {name: _unguard(cell) for name, cell in zip(header, cells) if cell}
         row.setdefault("student", "")
@@ -152,15 +99,15 @@ def _parse(raw: bytes) -> Sheet:
     return sheet
 
 
-def _table(text: str) -> tuple[list[str], list[list[str]]]:
-    """The header, which is the first row with a cell "student", and the rows below it."""
+def _table(text: str) -> tuple[list[list[str]], list[str], list[list[str]]]:
+    """The header, which is the first row with a cell "student", between the other rows."""
     for separator in ",;\t":
         stream = io.StringIO(text, newline="")
         reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
         lines = [cells for line in reader if any(cells := [cell.strip() for cell in line])]
         for start, cells in enumerate(lines):
             if "student" in map(str.lower, cells) and len(cells) > 1:
-                return _header(cells, lines[start + 1 :]), lines[start + 1 :]
+                return lines[:start], _header(cells, lines[start + 1 :]), lines[start + 1 :]
     raise ValueError("It has no column called student. Restore the header, and save as CSV.")
 
 
@@ -183,7 +130,7 @@ def _guard(column: str, text: str) -> str:
         is_safe = re.fullmatch(r"[1-9]\d{0,10}", text) or not _NOT_TEXT.fullmatch(text)
     elif number(text) is not None:
         is_mark = column.startswith("written_") or column == "adjustment"
-        return _show(number(text)) if is_mark else text
+        return show(number(text)) if is_mark else text
     else:
         is_safe = not _FORMULA.match(text)
     return text if is_safe else f"'{text}"
@@ -193,7 +140,7 @@ def _unguard(text: str) -> str:
     return text.removeprefix("'")
 
 
-def _show(points: float | None) -> str:
+def show(points: float | None) -> str:
     return "" if points is None else f"{points:.10g}"
 
 

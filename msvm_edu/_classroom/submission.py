@@ -1,31 +1,13 @@
-"""Find a student's notebook among their files, and their own cells in it."""
+"""Find the notebook among a student's files that answers this hand-out."""
 
 import json
 import re
-from dataclasses import dataclass, field
 from typing import Any
 
 from msvm_edu._classroom.collect import File, opened
 from msvm_edu._classroom.faults import Ungraded
-from msvm_edu._classroom.handout import FORMAT, RECORD, TEXT_STUB, Handout
-from msvm_edu._classroom.sets import is_answer, is_check, is_given
-
-
-@dataclass(frozen=True)
-class Cell:
-    kind: str
-    source: str
-    ids: tuple[str, ...]  # nbgrader's, if it has one, and then Jupyter's
-    outputs: Any
-    attachments: Any
-
-
-@dataclass
-class Work:
-    """What a student wrote, each cell filed under the hand-out's cell that it follows."""
-
-    after: dict[str, list[Cell]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+from msvm_edu._classroom.handout import FORMAT, RECORD, Handout
+from msvm_edu._classroom.work import Cell, Work, identify, sort, with_other_numbers
 
 
 def read(files: list[File], handout: Handout) -> Work:
@@ -40,24 +22,36 @@ def read(files: list[File], handout: Handout) -> Work:
     for file in notebooks:
         try:
             cells, record = _parse(file)
-            _is_this_set(file.name, cells, record, handout)
-            found[file.name] = cells, record
+            _check_set(file.name, cells, record, handout)
+            found[file.name] = cells, record, sort(cells, handout)
         except Ungraded as fault:
             faults.append(fault)
     others = [fault for fault in faults if fault.status != "wrong set"]
     if not found:
         raise (others or faults)[0]
-    if len(found) > 1:
-        raise Ungraded("several notebooks", f"Keep only one of {', '.join(found)}.")
-    ((cells, record),) = found.values()
-    if (seed := record.get("seed")) != handout.seed:
-        made, graded = (
-            f"seed {s}" if s is not None else "no seed" for s in (seed, handout.seed)
-        )
-        raise Ungraded("wrong seed", f"It was made with {made}, but graded with {graded}.")
-    work = _sort(cells, handout)
+    cells, record, work = found[_choose({name: each[2] for name, each in found.items()})]
+    _check_seed(cells, record, handout)
     work.notes += [f"Passed over: {fault}" for fault in others]
+    # These may be proofs on paper or, in a badly named download, another student's work.
+    if unread := [f.name for f in files if f not in notebooks and not f.name.endswith(".txt")]:
+        work.notes.append(f"Not read: {', '.join(unread[:5])}{' and more' * bool(unread[5:])}.")
     return work
+
+
+def _choose(works: dict[str, Work]) -> str:
+    """The one notebook with work in it. An untouched hand-out, or a copy, is no rival."""
+    distinct = {
+        repr([cell.source for cells in work.after.values() for cell in cells]): name
+        for name, work in works.items()
+        if work.after
+    }
+    if len(distinct) > 1:
+        raise Ungraded(
+            "several notebooks",
+            f"Keep only one of {', '.join(distinct.values())}. If they are by different "
+            "students, give each a folder directly inside the download.",
+        )
+    return [*distinct.values(), *works][0]
 
 
 def _parse(file: File) -> tuple[list[Cell], dict[str, Any]]:
@@ -84,71 +78,39 @@ def _parse(file: File) -> tuple[list[Cell], dict[str, Any]]:
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
-    metadata = cell.get("metadata", {})
-    ids = str(metadata.get("nbgrader", {}).get("grade_id", "")), str(cell.get("id", ""))
+    flags = cell.get("metadata", {}).get("nbgrader", {})
+    ids = str(flags.get("grade_id", "")), str(cell.get("id", ""))
     source = "".join(cell["source"]).replace("\r\n", "\n").encode(errors="replace").decode()
-    return Cell(cell["cell_type"], source, ids, cell.get("outputs"), cell.get("attachments"))
+    saved = cell.get("outputs"), cell.get("attachments"), flags.get("checksum")
+    return Cell(cell["cell_type"], source, ids, *saved)
 
 
-def _is_this_set(
-    name: str, cells: list[Cell], record: dict[str, Any], handout: Handout
-) -> None:
+def _check_set(name: str, cells: list[Cell], record: dict[str, Any], handout: Handout) -> None:
     wanted = {problem.name for problem in handout.problems}
-    if record["problems"] and not wanted <= record["problems"]:
-        raise Ungraded("wrong set", f"{name} is {record.get('set')}, and not {handout.name}.")
+    if record["problems"] and (missing := sorted(wanted - record["problems"])):
+        has = " ".join(sorted(map(str, record["problems"])))
+        raise Ungraded("wrong set", f"{name} has the problems {has}, and lacks {missing[0]}.")
     ours = {cell.id for problem in handout.problems for cell in problem.cells}
-    if not ours & set(_identify(cells, handout)):
+    if not ours & set(identify(cells, handout)):
         raise Ungraded("wrong set", f"{name} holds none of the problems of {handout.name}.")
 
 
-def _identify(cells: list[Cell], handout: Handout) -> list[str | None]:
-    """Each cell's id in the hand-out, by its text if an editor has dropped the ids."""
-    by_id = {cell.id: cell.id for cell in handout.cells if not cell.id.startswith("_")}
-    by_id |= {c.metadata.nbgrader.grade_id: c.id for c in handout.cells if is_answer(c)}
-    by_text = {c.source: c.id for c in handout.blank.cells if c.source and not is_answer(c)}
-    return [
-        by_id.get(cell.ids[0] or cell.ids[1])
-        or (None if cell.ids[0] else by_text.get(cell.source))
-        for cell in cells
-    ]
-
-
-def _sort(cells: list[Cell], handout: Handout) -> Work:
-    work, known = Work(), _identify(cells, handout)
-    place: str | None = handout.cells[0].id
-    for cell, name in zip(cells, known):
-        if name:
-            place = name
-        elif cell.ids[0]:  # of a problem that is not being graded
-            place = None
-        if place and _is_own(cell, handout.released[name] if name else None):
-            work.after.setdefault(place, []).append(cell)
-    for problem in handout.problems:
-        if not {cell.id for cell in problem.cells} & set(known):
-            work.notes.append(f"{problem.name} is missing from the notebook.")
-        _defer_scratch_copies(work, problem.checks, problem.cells, cells, known)
-    return work
-
-
-def _is_own(cell: Cell, original: Any) -> bool:
-    """Whether the student wrote it. An edit of a check, or of its numbers, is dropped."""
-    if cell.source.strip() in ("", TEXT_STUB):
-        return False
-    if original is None:
-        return True
-    is_fixed = is_check(original) or is_given(original)
-    return not is_fixed and cell.source.strip() != original.source.strip()
-
-
-def _defer_scratch_copies(
-    work: Work, checks: list[Any], originals: list[Any], cells: list[Cell], known: list[Any]
-) -> None:
-    """If an answer stands both above and below its check, the check sees the one above."""
-    if not checks or checks[-1].id not in known:
-        return
-    above = cells[: len(known) - known[::-1].index(checks[-1].id)]
-    for answer in filter(is_answer, originals[: originals.index(checks[-1])]):
-        versions = work.after.get(answer.id, [])
-        if early := [cell for cell in versions if any(cell is other for other in above)]:
-            work.after[answer.id] = early
-            work.after.setdefault(checks[-1].id, []).extend(versions[len(early) :])
+def _check_seed(cells: list[Cell], record: dict[str, Any], handout: Handout) -> None:
+    other = list(with_other_numbers(cells, handout))
+    if (seed := record.get("seed")) != handout.seed:
+        made, graded = (
+            f"seed {s}" if s is not None else "no seed" for s in (seed, handout.seed)
+        )
+        if "format" not in record and handout.reseeded and not other:
+            raise Ungraded(
+                "wrong seed",
+                f"It has the numbers of {graded}, but has lost its record of that. "
+                "Paste the answers into a fresh hand-out.",
+            )
+        raise Ungraded("wrong seed", f"It was made with {made}, but graded with {graded}.")
+    if handed_out := [problem for problem, is_untouched in other if is_untouched]:
+        raise Ungraded(
+            "wrong seed",
+            f"It was handed out with other numbers in {handed_out[0]}. Grade it with the "
+            "--seed and the --source that made it.",
+        )

@@ -133,3 +133,7 @@ def test_an_instructors_own_problem_with_a_hidden_check(tmp_path):
     nbformat.write(notebook, path)
     with pytest.raises(SystemExit, match="Several cells"):
         assign("07", "--out", tmp_path / "out", *options)
+
+
+def test_a_mixed_handout_may_be_named_by_its_folder():
+    assert handout("02_08.1").name == handout("02 08.1").name == "02_08.1"

@@ -5,7 +5,7 @@ import zipfile
 from contextlib import ExitStack
 
 import pytest
-from submissions import as_bytes, handout, save, worked
+from submissions import as_bytes, edited, handout, save, worked
 
 from msvm_edu._classroom import collect, submission
 from msvm_edu._classroom.faults import Ungraded
@@ -41,6 +41,8 @@ NAMES = {
     "doejo_LATE_1234_99887766_problems-2.ipynb": "doejo_1234",
     "Zoe\u0308 Mu\u0308ller_55_assignsubmission_file_/problems.ipynb": "Zoë Müller_55",
     "Set 7_jsmith_attempt_2026-01-31-10-00-00_problems.ipynb": "jsmith",
+    "Set 7_a_smith_attempt_2026-01-31-10-00-00_a.ipynb": "a_smith",
+    "Ann Lee_17_assignsubmission_file_problems.ipynb": "Ann Lee_17",
     "eve_problems.ipynb": "eve",
     "s_2026_001.ipynb": "s_2026_001",
     "j.r. smith (2).ipynb.txt": "j.r. smith",
@@ -88,7 +90,12 @@ def with_record(**changes):
         ({"p.ipynb": worked("08") | {"metadata": {}}}, "wrong set"),
         ({"p.ipynb": worked("07", 0)}, "wrong seed"),
         ({"p.ipynb": with_record(format=2)}, "newer format"),
-        ({"p.ipynb": SOUND, "p (1).ipynb": SOUND}, "several notebooks"),
+        ({"p.ipynb": SOUND, "p (1).ipynb": worked("07", skip=["07.1"])}, "several notebooks"),
+        ({"p.ipynb": SOUND, "p (1).ipynb": SOUND}, "found"),
+        ({"mine.ipynb": SOUND, "problems.ipynb": handout("07").blank}, "found"),
+        ({"p.ipynb": worked("07", 0) | {"metadata": {}}}, "wrong seed"),
+        ({"p.ipynb": worked("07", 0) | {"metadata": SOUND["metadata"]}}, "wrong seed"),
+        ({"p.ipynb": edited(SOUND, "given-07-1", source="given_1 = 5")}, "found"),
         ({"p.ipynb": SOUND, "08/p.ipynb": worked("08")}, "found"),
         ({"p.ipynb": SOUND | {"metadata": {}}}, "found"),
         ({"p.ipynb": b"\xef\xbb\xbf" + as_bytes(SOUND)}, "found"),
@@ -129,3 +136,22 @@ def test_a_download_that_cannot_be_used(tmp_path):
         statuses(tmp_path / "typo")
     with pytest.raises(ValueError, match="damaged"):
         statuses(save(tmp_path, {"a.zip": b"PK"}) / "a.zip")
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["Bo Kim_102_assignsubmission_file/problems.ipynb"], ["Bo Kim_102"]),
+        (["kimbo_102_555_problems.ipynb"], ["kimbo_102"]),
+        (["ann.ipynb", "bob.ipynb", "cy.ipynb"], ["ann", "bob", "cy"]),
+    ],
+)
+def test_a_wrapping_folder_is_not_taken_for_a_student(tmp_path, names, students):
+    save(tmp_path, {f"Set 7/{name}": SOUND for name in names})
+    assert statuses(tmp_path) == dict.fromkeys(students, "found")
+
+
+def test_a_file_that_is_not_read_is_named(tmp_path):
+    save(tmp_path, {"ann.ipynb": SOUND, "late/cy.ipynb": SOUND, "late/di.pdf": b"%PDF"})
+    files = collect.by_student(tmp_path, ExitStack())["late"]
+    assert submission.read(files, handout("07")).notes == ["Not read: late/di.pdf."]

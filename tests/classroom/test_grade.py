@@ -31,6 +31,7 @@ OPTIONS = "--seed", SEED, "--timeout", 5, "--memory", 800
 SOUND = worked(WORDS, SEED)
 PUBLISHED = cells(SOLUTIONS[6])
 WRONG = edited(SOUND, "answer-07-2", source="f = [0, 0, 0, 0]")
+UNANSWERED, ANSWER = worked(WORDS, SEED, ["07.2"]), cell(SOUND, "answer-07-2")["source"]
 MARKUP = "<script>alert(1)</script>"
 
 
@@ -74,6 +75,9 @@ CLASS = {
         "ok",
         "2 2 3",
     ),
+    "in the check": (edited(UNANSWERED, "check-07-2", ANSWER), "ok", "2 2 3"),
+    "in the numbers": (edited(UNANSWERED, "given-07-2", ANSWER), "ok", "2 2 3"),
+    "below": (inserted(UNANSWERED, "check-07-2", code(ANSWER)), "ok", "2 2 3"),
     "typo": (edited(SOUND, "answer-07-1", "f = = 1"), "ok", "0 2 3"),
     "Zoë <b>": (edited(SOUND, "written-07-6", source=f"{MARKUP} ${MARKUP}$"), "ok", "2 2 3"),
     **{
@@ -197,3 +201,26 @@ def test_the_help_warns_and_the_submissions_are_not_written_to(tmp_path, capsys)
     assert "students' code with your rights" in " ".join(capsys.readouterr().out.split())
     with pytest.raises(SystemExit, match="is inside"):
         grade("07", tmp_path, tmp_path / "out")
+
+
+def test_late_work_alone_and_a_changed_answer(tmp_path, capsys):
+    out, first = tmp_path / "out", worked("07.1")
+    grade("07.1", save(tmp_path / "a", {"ada.ipynb": first, "bo.ipynb": first}), out)
+    for student in "ada", "bo":
+        type_into(out, student, **{"written_07.1": "1"})
+    again = edited(first, "written-07-1", source="Better.")
+    found = grade("07.1", save(tmp_path / "b", {"bo.ipynb": again, "cy.ipynb": first}), out)
+    assert [row["total"] for row in found.values()] == ["3", "3", ""]
+    assert "earlier result" in found["ada"]["reason"] and "<h2>ada" in page(
+        tmp_path, "marking/07.1"
+    )
+    warnings = [line for line in capsys.readouterr().err.splitlines() if "Warning" in line]
+    assert warnings == ["Warning: bo has changed their answer to 07.1 since you marked it."]
+
+
+def test_a_part_of_a_mixed_handout_and_a_cell_above_the_first_problem(tmp_path):
+    mixed = edited(worked("08.1 07.1"), "answer-08-1", "assert given_08_1")
+    mixed = inserted(mixed, "setup-08", code("import colab_only"))
+    (row,) = grade("08.1", save(tmp_path / "in", {"a.ipynb": mixed}), tmp_path / "out").values()
+    assert row["score"] == "2" and "No module named 'colab_only'" in row["reason"]
+    assert "import colab_only" in page(tmp_path, "marking/08.1")

@@ -7,6 +7,7 @@ import pytest
 from submissions import handout, rows, type_into
 
 from msvm_edu._classroom import pages, sheet
+from msvm_edu._classroom.marks import typed_over, update
 from msvm_edu._classroom.running import Result
 
 HANDOUT = handout("07.1 07.6")
@@ -20,7 +21,7 @@ RESULTS = {
 
 def regrade(out, results=RESULTS):
     marks = sheet.read(out / "grades.csv", HANDOUT)
-    warnings = sheet.update(marks, results, HANDOUT)
+    warnings = update(marks, results, HANDOUT)
     sheet.write(marks, out / "grades.csv")
     return warnings
 
@@ -65,7 +66,8 @@ def test_typed_marks_survive_saving_and_sorting(out, encoding, separator, above)
     # Windows-1252 turns both Chinese names into "?".
     (out / "grades.csv").write_bytes((above + text.getvalue()).encode(encoding, "replace"))
     assert regrade(out) == []
-    assert (out / "grades.csv").read_bytes() == before
+    note = b"Marks for week 7,,\r\n" * ("week" in above)
+    assert (out / "grades.csv").read_bytes() == before[:3] + note + before[3:]
 
 
 def test_a_student_who_is_gone_keeps_the_row_and_its_marks(out):
@@ -105,7 +107,23 @@ def test_each_student_has_a_feedback_file_of_their_own(tmp_path):
     results = dict.fromkeys(
         ["Ada", "ada", "a=b", "a+b", "con", "..", "é" * 300], Result("empty")
     )
-    sheet.update(marks := sheet.Sheet(), results, HANDOUT)
+    update(marks := sheet.Sheet(), results, HANDOUT)
     pages.feedback(tmp_path, HANDOUT, results, marks)
     names = {path.name.casefold() for path in tmp_path.iterdir()}
     assert len(names) == len(results) and "con.html" not in names
+
+
+def test_typing_over_a_computed_cell_gets_a_warning(out):
+    written = sheet.read(out / "grades.csv", HANDOUT)
+    type_into(out, "李", score="2,00", total="4")
+    (warning,) = typed_over(sheet.read(out / "grades.csv", HANDOUT), written)
+    assert "李, total: your '4' was replaced" in warning
+
+
+def test_work_on_paper_gets_a_total_through_the_adjustment(out):
+    type_into(out, "李", adjustment="2")
+    regrade(out, dict.fromkeys(["李", "王"], Result("not a notebook")))
+    assert [(rows(out)[s]["score"], rows(out)[s]["total"]) for s in "李王"] == [
+        ("", "3.5"),
+        ("", ""),
+    ]
