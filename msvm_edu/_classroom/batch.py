@@ -19,14 +19,12 @@ from msvm_edu._classroom.handout import RECORD, Handout
 from msvm_edu._classroom.kernel import Limits
 from msvm_edu._classroom.running import Result
 
-_EARLIER = "It is not in the latest download, so this is its earlier result."
-
 
 class Batch:
     def __init__(self, handout: Handout, limits: Limits, folder: Path) -> None:
         self.handout, self.limits, self.folder = handout, limits, folder
         self.changed: dict[str, list[str]] = {}  # by student, the problems answered anew
-        self._cancelled = Event()
+        self._cancelled, self._record = Event(), handout.key.metadata[RECORD]
         code = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
         self._setting = repr((handout.key, handout.blank, limits, code))
 
@@ -45,29 +43,43 @@ class Batch:
         return {student: job.result() for student, job in jobs.items()}
 
     def earlier(self, marks: sheet.Sheet) -> dict[str, Result]:
-        """The results behind the sheet's scores, for students whom a later download lacks."""
-        results = {}
-        for kept in (self._kept(key) for key, row in marks.rows.items() if row.get("score")):
-            if kept.get("handout") == self.handout.key.metadata[RECORD]:
-                results[kept["student"]] = result = Result(**kept["result"])
-                result.reasons.append(_EARLIER)
-        return results
+        """The last results of the sheet's students, for those whom a later download lacks."""
+        return {
+            kept["student"]: self._last(kept) for kept in map(self._kept, marks.rows) if kept
+        }
+
+    def _last(self, kept: dict[str, Any]) -> Result:
+        entries = [kept[kind] for kind in ("fault", "run") if kind in kept]
+        for entry in entries:
+            if entry["handout"] == self._record:
+                return Result(**entry["result"])
+        what = "set" if entries[-1]["handout"]["seed"] == self.handout.seed else "seed"
+        return Result(f"wrong {what}", [f"It was last graded with another {what}."])
 
     def _one(self, student: str, files: list[File]) -> Result:
+        run = self._kept(sheet.key(student)).get("run", {})
         try:
             work = submission.read(files, self.handout)
         except Ungraded as fault:
-            return Result(fault.status, [str(fault)])
+            result = Result(fault.status, [str(fault)])
+            # The last run stays, since the fault may be a slip in the instructor's command.
+            self._keep(student, run=run, fault=self._entry(result))
+            return result
         stamp = hashlib.sha256(f"{self._setting}{work!r}".encode()).hexdigest()
-        if (kept := self._kept(sheet.key(student))).get("stamp") == stamp:
-            return Result(**kept["result"])
-        result = running.run(work, self.handout, self.limits, self._cancelled)
-        old, new = _texts(kept.get("result", {}).get("cells", {})), _texts(result.cells)
-        self.changed[student] = [name for name in new if old.get(name, new[name]) != new[name]]
-        record = {"student": student, "handout": self.handout.key.metadata[RECORD]}
-        text = json.dumps(record | {"stamp": stamp, "result": asdict(result)})
-        (self.folder / f"{sheet.key(student)}.json").write_text(text, "ascii")
-        return result
+        if run.get("stamp") != stamp:
+            result = running.run(work, self.handout, self.limits, self._cancelled)
+            old, new = _texts(run["result"]["cells"] if run else {}), _texts(result.cells)
+            self.changed[student] = [p for p in new if old.get(p, new[p]) != new[p]]
+            run = self._entry(result) | {"stamp": stamp}
+        self._keep(student, run=run)
+        return Result(**run["result"])
+
+    def _entry(self, result: Result) -> dict[str, Any]:
+        return {"handout": self._record, "result": asdict(result)}
+
+    def _keep(self, student: str, **entries: dict[str, Any]) -> None:
+        kept = {"student": student} | {kind: entry for kind, entry in entries.items() if entry}
+        (self.folder / f"{sheet.key(student)}.json").write_text(json.dumps(kept), "ascii")
 
     def _kept(self, key: str) -> dict[str, Any]:
         try:

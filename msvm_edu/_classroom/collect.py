@@ -22,10 +22,11 @@ MAX_ENTRIES = 20_000
 _JUNK = re.compile(r"\.(?!\.?$)|~\$|__MACOSX$|__pycache__$|(?i:thumbs\.db|desktop\.ini)$")
 _PLATFORM_NAMES = (
     re.compile(r"(.+?)_assignsubmission_.*"),  # Ann Lee_17_assignsubmission_file_
-    re.compile(r"[^_]*_(.+?)_attempt_\d{4}-.*"),  # Homework_jsmith_attempt_2026-01-31-…
+    re.compile(r".+_([^_]+)_attempt_\d{4}-.*"),  # Homework_jsmith_attempt_2026-01-31-…
     re.compile(r"(.+?)(?:_late|_LATE)?(_\d{3,})_.*[^\W\d_].*\..*"),  # surname_name_4711_…
 )
 _OWN_NAME = re.compile(r"(?i)(.+?)[ _-]+problems\b.*")  # jsmith_problems.ipynb
+_SURELY_A_STUDENT = re.compile(r"_assignsubmission_|_attempt_\d{4}-|_\d{3,}_\d{3,}_")
 _COURSE_NAME = re.compile(r"(?i)\d\d[_.]|A_inside|explorers|problems|untitled")
 
 
@@ -133,6 +134,8 @@ def _unwrap(files: list[File]) -> list[File]:
     """Step into the folders that wrap the whole download, unless they are one student's."""
     inside = [file for file in files if not file.escapes]
     while len({file.parts[0] for file in inside}) == 1:
+        if "_assignsubmission_" in inside[0].parts[0]:
+            break
         inside = [replace(file, parts=file.parts[1:]) for file in inside if file.parts[1:]]
         if _is_a_class(inside):
             files = inside + [file for file in files if file.escapes]
@@ -142,10 +145,14 @@ def _unwrap(files: list[File]) -> list[File]:
 
 def _is_a_class(files: list[File]) -> bool:
     """Whether these look like students' submissions, and not like the work of one."""
-    if any(_from_platform(file.parts[0]) for file in files):
+    if any(_SURELY_A_STUDENT.search(file.parts[0]) for file in files):
         return True
     files = [file for file in files if not _COURSE_NAME.match(file.name)]
-    named = {_student(f) for f in files if f.parts[1:] or _OWN_NAME.fullmatch(f.name)}
+    named = {
+        _student(f)
+        for f in files
+        if f.parts[1:] or _from_platform(f.name) or _OWN_NAME.fullmatch(f.name)
+    }
     # Two notebooks are as likely one student's drafts, and get a status that says so.
     loose = {_student(f) for f in files if f.name.lower().endswith(".ipynb")}
     return len(named) > 1 or len(loose) > 2

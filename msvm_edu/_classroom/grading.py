@@ -33,21 +33,23 @@ def grade(handout: Handout, submissions: Path, out: Path, limits: Limits) -> Non
         for problem in problems
         if marks.rows[sheet.key(student)].get(f"written_{problem}")
     ]
+    for warning in warnings:  # first, since the sheet may be locked
+        print(f"Warning: {warning}", file=sys.stderr)
     for copy in path, as_written:
         sheet.write(marks, copy)
     pages.marking(out / "marking", handout, results)
     pages.feedback(out / "feedback", handout, results, marks)
-    _report(marks, warnings, out)
+    if absent := len(results) - len(fresh):
+        print(f"Not in this download, and kept from before: {absent}.")
+    _report(marks, out)
 
 
-def _report(marks: sheet.Sheet, warnings: list[str], out: Path) -> None:
+def _report(marks: sheet.Sheet, out: Path) -> None:
     rows = sorted(marks.rows.values(), key=lambda row: sheet.collate(row["student"]))
     counts = Counter(row["status"] for row in rows).most_common()
     print(f"{len(rows)} in all: {', '.join(f'{n} {status}' for status, n in counts)}.")
     for row in (row for row in rows if row["reason"]):
         print(f"  {row['student']} ({row['status']}): {row['reason']}")
-    for warning in warnings:
-        print(f"Warning: {warning}", file=sys.stderr)
     print(f"Marks are in {out / 'grades.csv'}, and students' pages in {out / 'feedback'}.")
     if waiting := [row["student"] for row in rows if row["score"] and not row["total"]]:
         print(

@@ -32,7 +32,7 @@ def typed_over(sheet: Sheet, written: Sheet) -> Iterator[str]:
         for name in filter(re.compile(r"score|total|auto_[\d.]+").fullmatch, row):
             if row[name] != ours.get(name) and not _is_near(row[name], ours.get(name, "")):
                 yield (
-                    f"{row['student']}, {name}: your {row[name]!r} was replaced, since that "
+                    f"{row['student']}, {name}: {row[name]!r} was replaced, since that "
                     "column is computed. To change a total, use adjustment."
                 )
 
@@ -66,7 +66,8 @@ def _computed(result: Result, handout: Handout) -> Row:
 def _total(row: Row, result: Result, handout: Handout) -> float | None:
     marks = [written_mark(row, result, p) for p in handout.problems if p.written_points]
     score = number(row["score"])
-    if score is None and row.get("adjustment"):  # work that was marked outside the notebook
+    # Work on paper gets a total too, but a slip in the instructor's command must not give one.
+    if score is None and row.get("adjustment") and not result.status.startswith("wrong"):
         score = 0
         marks = [
             number(text) for name, text in row.items() if name.startswith("written_") and text

@@ -29,8 +29,10 @@ def read(files: list[File], handout: Handout) -> Work:
     others = [fault for fault in faults if fault.status != "wrong set"]
     if not found:
         raise (others or faults)[0]
-    cells, record, work = found[_choose({name: each[2] for name, each in found.items()})]
+    chosen, *copies = _choose({name: work for name, (_, _, work) in found.items()})
+    cells, record, work = found[chosen]
     _check_seed(cells, record, handout)
+    work.notes += [f"Passed over: {name} has the same answers." for name in copies]
     work.notes += [f"Passed over: {fault}" for fault in others]
     # These may be proofs on paper or, in a badly named download, another student's work.
     if unread := [f.name for f in files if f not in notebooks and not f.name.endswith(".txt")]:
@@ -38,20 +40,20 @@ def read(files: list[File], handout: Handout) -> Work:
     return work
 
 
-def _choose(works: dict[str, Work]) -> str:
-    """The one notebook with work in it. An untouched hand-out, or a copy, is no rival."""
-    distinct = {
-        repr([cell.source for cells in work.after.values() for cell in cells]): name
+def _choose(works: dict[str, Work]) -> list[str]:
+    """The one notebook with work in it, and its copies. An untouched hand-out is no rival."""
+    texts = {
+        name: [c.source for at, cells in work.after.items() for c in cells if "title" not in at]
         for name, work in works.items()
-        if work.after
     }
-    if len(distinct) > 1:
+    names = [name for name in works if texts[name]] or [*works][:1]
+    if any(texts[name] != texts[names[0]] for name in names):
         raise Ungraded(
             "several notebooks",
-            f"Keep only one of {', '.join(distinct.values())}. If they are by different "
-            "students, give each a folder directly inside the download.",
+            f"Keep only one of {', '.join(names)}. If they are by different students, give "
+            "each a folder directly inside the download.",
         )
-    return [*distinct.values(), *works][0]
+    return names
 
 
 def _parse(file: File) -> tuple[list[Cell], dict[str, Any]]:

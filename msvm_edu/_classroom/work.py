@@ -80,12 +80,11 @@ def _digits(source: str) -> str:
 
 
 def _own_part(cell: Cell, original: Any) -> Cell | None:
-    """What the student wrote. Of a check, or of its numbers, only added lines count."""
+    """What the student wrote. Only lines added above a check, or round its numbers, count."""
     if original is not None and (is_check(original) or is_given(original)):
-        rest = (
-            cell.source.replace(original.source, "") if original.source in cell.source else ""
-        )
-        return replace(cell, source=rest.strip("\n"), outputs=None) if rest.strip() else None
+        above, found, below = f"\n{cell.source}\n".partition(f"\n{original.source}\n")
+        rest = (above if is_check(original) else f"{above}\n{below}").strip("\n")
+        return replace(cell, source=rest, outputs=None) if found and rest.strip() else None
     untouched = "", TEXT_STUB, "" if original is None else original.source.strip()
     return None if cell.source.strip() in untouched else cell
 

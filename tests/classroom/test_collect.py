@@ -5,6 +5,7 @@ import zipfile
 from contextlib import ExitStack
 
 import pytest
+from problem_sets import SOLUTIONS, exercise
 from submissions import as_bytes, edited, handout, save, worked
 
 from msvm_edu._classroom import collect, submission
@@ -41,7 +42,7 @@ NAMES = {
     "doejo_LATE_1234_99887766_problems-2.ipynb": "doejo_1234",
     "Zoe\u0308 Mu\u0308ller_55_assignsubmission_file_/problems.ipynb": "Zoë Müller_55",
     "Set 7_jsmith_attempt_2026-01-31-10-00-00_problems.ipynb": "jsmith",
-    "Set 7_a_smith_attempt_2026-01-31-10-00-00_a.ipynb": "a_smith",
+    "07_fisher_alee_attempt_2026-01-31-10-00-00_a.ipynb": "alee",
     "Ann Lee_17_assignsubmission_file_problems.ipynb": "Ann Lee_17",
     "eve_problems.ipynb": "eve",
     "s_2026_001.ipynb": "s_2026_001",
@@ -59,7 +60,9 @@ def test_each_notebook_is_given_to_its_student(tmp_path, wrapper, as_zip):
     assert found == dict.fromkeys(NAMES.values(), "found")
 
 
-@pytest.mark.parametrize("inner", ["a.ipynb", "hw/a.ipynb", "07_x/problems.ipynb"])
+@pytest.mark.parametrize(
+    "inner", ["a.ipynb", "hw/a.ipynb", "hw_2027_final.ipynb", "07_x/problems.ipynb"]
+)
 def test_a_lone_student_is_not_taken_for_a_wrapper(tmp_path, inner):
     assert statuses(save(tmp_path, {f"ada/{inner}": SOUND})) == {"ada": "found"}
 
@@ -92,7 +95,7 @@ def with_record(**changes):
         ({"p.ipynb": with_record(format=2)}, "newer format"),
         ({"p.ipynb": SOUND, "p (1).ipynb": worked("07", skip=["07.1"])}, "several notebooks"),
         ({"p.ipynb": SOUND, "p (1).ipynb": SOUND}, "found"),
-        ({"mine.ipynb": SOUND, "problems.ipynb": handout("07").blank}, "found"),
+        ({"mine.ipynb": SOUND, "problems.ipynb": exercise(SOLUTIONS[6]).read_bytes()}, "found"),
         ({"p.ipynb": worked("07", 0) | {"metadata": {}}}, "wrong seed"),
         ({"p.ipynb": worked("07", 0) | {"metadata": SOUND["metadata"]}}, "wrong seed"),
         ({"p.ipynb": edited(SOUND, "given-07-1", source="given_1 = 5")}, "found"),
@@ -153,5 +156,9 @@ def test_a_wrapping_folder_is_not_taken_for_a_student(tmp_path, names, students)
 
 def test_a_file_that_is_not_read_is_named(tmp_path):
     save(tmp_path, {"ann.ipynb": SOUND, "late/cy.ipynb": SOUND, "late/di.pdf": b"%PDF"})
+    save(tmp_path, {"late/eve.ipynb": SOUND})
     files = collect.by_student(tmp_path, ExitStack())["late"]
-    assert submission.read(files, handout("07")).notes == ["Not read: late/di.pdf."]
+    assert submission.read(files, handout("07")).notes == [
+        "Passed over: late/eve.ipynb has the same answers.",
+        "Not read: late/di.pdf.",
+    ]

@@ -203,17 +203,18 @@ def test_the_help_warns_and_the_submissions_are_not_written_to(tmp_path, capsys)
         grade("07", tmp_path, tmp_path / "out")
 
 
-def test_late_work_alone_and_a_changed_answer(tmp_path, capsys):
+def test_late_work_alone_a_mistyped_seed_and_a_changed_answer(tmp_path, capsys):
     out, first = tmp_path / "out", worked("07.1")
-    grade("07.1", save(tmp_path / "a", {"ada.ipynb": first, "bo.ipynb": first}), out)
+    files = {"ada.ipynb": first, "bo.ipynb": first, "di.ipynb": b"{"}
+    grade("07.1", save(tmp_path / "a", files), out)
     for student in "ada", "bo":
-        type_into(out, student, **{"written_07.1": "1"})
+        type_into(out, student, adjustment="-1", **{"written_07.1": "2"})
     again = edited(first, "written-07-1", source="Better.")
-    found = grade("07.1", save(tmp_path / "b", {"bo.ipynb": again, "cy.ipynb": first}), out)
-    assert [row["total"] for row in found.values()] == ["3", "3", ""]
-    assert "earlier result" in found["ada"]["reason"] and "<h2>ada" in page(
-        tmp_path, "marking/07.1"
-    )
+    late = save(tmp_path / "b", {"bo.ipynb": again, "cy.ipynb": first})
+    assert not any(row["total"] for row in grade("07.1", late, out, "--seed", 1).values())
+    found = grade("07.1", late, out)
+    assert [row["total"] for row in found.values()] == ["3", "3", "", ""]
+    assert found["di"]["status"] == "corrupt" and "<h2>ada" in page(tmp_path, "marking/07.1")
     warnings = [line for line in capsys.readouterr().err.splitlines() if "Warning" in line]
     assert warnings == ["Warning: bo has changed their answer to 07.1 since you marked it."]
 

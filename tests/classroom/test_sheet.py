@@ -117,7 +117,7 @@ def test_typing_over_a_computed_cell_gets_a_warning(out):
     written = sheet.read(out / "grades.csv", HANDOUT)
     type_into(out, "李", score="2,00", total="4")
     (warning,) = typed_over(sheet.read(out / "grades.csv", HANDOUT), written)
-    assert "李, total: your '4' was replaced" in warning
+    assert "李, total: '4' was replaced" in warning
 
 
 def test_work_on_paper_gets_a_total_through_the_adjustment(out):
