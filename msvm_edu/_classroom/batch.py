@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import asdict
 from pathlib import Path
@@ -26,7 +27,7 @@ class Batch:
         self.changed: dict[str, list[str]] = {}  # by student, the problems answered anew
         self._cancelled, self._record = Event(), handout.key.metadata[RECORD]
         code = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
-        self._setting = repr((handout.key, handout.blank, limits, code))
+        self._setting = _digest((handout.key, handout.blank, limits, code))
 
     def run(self, students: dict[str, list[File]]) -> dict[str, Result]:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -42,11 +43,9 @@ class Batch:
                 pool.shutdown(cancel_futures=True)
         return {student: job.result() for student, job in jobs.items()}
 
-    def earlier(self, marks: sheet.Sheet) -> dict[str, Result]:
-        """The last results of the sheet's students, for those whom a later download lacks."""
-        return {
-            kept["student"]: self._last(kept) for kept in map(self._kept, marks.rows) if kept
-        }
+    def earlier(self, keys: Iterable[str]) -> dict[str, Result]:
+        """The last results under these keys of the sheet, where there are any."""
+        return {kept["student"]: self._last(kept) for kept in map(self._kept, keys) if kept}
 
     def _last(self, kept: dict[str, Any]) -> Result:
         entries = [kept[kind] for kind in ("fault", "run") if kind in kept]
@@ -65,7 +64,7 @@ class Batch:
             # The last run stays, since the fault may be a slip in the instructor's command.
             self._keep(student, run=run, fault=self._entry(result))
             return result
-        stamp = hashlib.sha256(f"{self._setting}{work!r}".encode()).hexdigest()
+        stamp = _digest((self._setting, work))
         if run.get("stamp") != stamp:
             result = running.run(work, self.handout, self.limits, self._cancelled)
             old, new = _texts(run["result"]["cells"] if run else {}), _texts(result.cells)
@@ -86,6 +85,10 @@ class Batch:
             return json.loads((self.folder / f"{Path(key).name}.json").read_bytes())
         except (OSError, ValueError):
             return {}
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()
 
 
 def _texts(cells: dict[str, list[dict[str, Any]]]) -> dict[str, list[str]]:

@@ -21,7 +21,8 @@ def grade(handout: Handout, submissions: Path, out: Path, limits: Limits) -> Non
     with ExitStack() as stack:
         fresh = batch.run(collect.by_student(submissions, stack))
     marks = sheet.read(path, handout)  # afresh, since marks may have been typed meanwhile
-    results = batch.earlier(marks) | fresh
+    earlier = batch.earlier(marks.rows.keys() - set(map(sheet.key, fresh)))
+    results = earlier | fresh
     results = {student: results[student] for student in sorted(results, key=sheet.collate)}
     warnings: list[str] = []
     if marks.rows and as_written.exists():
@@ -39,8 +40,8 @@ def grade(handout: Handout, submissions: Path, out: Path, limits: Limits) -> Non
         sheet.write(marks, copy)
     pages.marking(out / "marking", handout, results)
     pages.feedback(out / "feedback", handout, results, marks)
-    if absent := len(results) - len(fresh):
-        print(f"Not in this download, and kept from before: {absent}.")
+    if earlier:
+        print(f"Not in this download, and kept from before: {len(earlier)}.")
     _report(marks, out)
 
 

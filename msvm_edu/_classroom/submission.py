@@ -7,7 +7,7 @@ from typing import Any
 from msvm_edu._classroom.collect import File, opened
 from msvm_edu._classroom.faults import Ungraded
 from msvm_edu._classroom.handout import FORMAT, RECORD, Handout
-from msvm_edu._classroom.work import Cell, Work, identify, sort, with_other_numbers
+from msvm_edu._classroom.work import Cell, Work, identify, sort
 
 
 def read(files: list[File], handout: Handout) -> Work:
@@ -23,15 +23,15 @@ def read(files: list[File], handout: Handout) -> Work:
         try:
             cells, record = _parse(file)
             _check_set(file.name, cells, record, handout)
-            found[file.name] = cells, record, sort(cells, handout)
+            found[file.name] = record, sort(cells, handout)
         except Ungraded as fault:
             faults.append(fault)
     others = [fault for fault in faults if fault.status != "wrong set"]
     if not found:
         raise (others or faults)[0]
-    chosen, *copies = _choose({name: work for name, (_, _, work) in found.items()})
-    cells, record, work = found[chosen]
-    _check_seed(cells, record, handout)
+    chosen, *copies = _choose({name: work for name, (_, work) in found.items()})
+    record, work = found[chosen]
+    _check_seed(work.other_numbers, record, handout)
     work.notes += [f"Passed over: {name} has the same answers." for name in copies]
     work.notes += [f"Passed over: {fault}" for fault in others]
     # These may be proofs on paper or, in a badly named download, another student's work.
@@ -97,8 +97,9 @@ def _check_set(name: str, cells: list[Cell], record: dict[str, Any], handout: Ha
         raise Ungraded("wrong set", f"{name} holds none of the problems of {handout.name}.")
 
 
-def _check_seed(cells: list[Cell], record: dict[str, Any], handout: Handout) -> None:
-    other = list(with_other_numbers(cells, handout))
+def _check_seed(
+    other: list[tuple[str, bool]], record: dict[str, Any], handout: Handout
+) -> None:
     if (seed := record.get("seed")) != handout.seed:
         made, graded = (
             f"seed {s}" if s is not None else "no seed" for s in (seed, handout.seed)

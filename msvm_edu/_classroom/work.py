@@ -28,6 +28,8 @@ class Work:
 
     after: dict[str, list[Cell]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    # The problems whose given numbers differ, each with whether it was handed out so.
+    other_numbers: list[tuple[str, bool]] = field(default_factory=list)
 
 
 def identify(cells: list[Cell], handout: Handout) -> list[str | None]:
@@ -58,14 +60,13 @@ def sort(cells: list[Cell], handout: Handout) -> Work:
         if problem.checks:
             _defer_scratch_copies(work, problem, cells, known)
             _bring_answers_forward(work, problem)
-    for name, _ in with_other_numbers(cells, handout):
+    work.other_numbers = list(_other_numbers(dict(zip(known, cells)), handout))
+    for name, _ in work.other_numbers:
         work.notes.append(f"{name} was graded with the hand-out's numbers, and shows others.")
     return work
 
 
-def with_other_numbers(cells: list[Cell], handout: Handout) -> Iterator[tuple[str, bool]]:
-    """The problems whose given numbers differ, each with whether it was handed out so."""
-    theirs = dict(zip(identify(cells, handout), cells))
+def _other_numbers(theirs: dict[Any, Cell], handout: Handout) -> Iterator[tuple[str, bool]]:
     for problem in handout.problems:
         for name in (cell.id for cell in problem.cells if is_given(cell) and cell.id in theirs):
             cell, original = theirs[name], handout.released[name]

@@ -148,10 +148,11 @@ def _labels(column: tuple[str, ...], name: str, rows: list[int]) -> np.ndarray:
         )
     if all(map(is_number, column)):
         y = to_numbers([column], [name], rows)[:, 0]
-        if np.all(np.abs(y) < 2**53) and np.all(y % 1 == 0):  # longer codes get rounded
-            return y.astype(int)
-        if np.all(np.abs(y) < 2**53) and len(set(y)) == len(set(column)):  # unlike 1.1, 1.10
-            return y
+        if np.all(np.abs(y) < 2**53):  # longer codes would be rounded together
+            if np.all(y % 1 == 0):
+                return y.astype(int)
+            if len(set(y)) == len(set(column)):  # 1.1 and 1.10 may be two labels
+                return y
     spellings = defaultdict(list)
     for label in sorted(set(column)):
         spellings[label.casefold()].append(label)
