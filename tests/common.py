@@ -13,6 +13,7 @@ from msvm_edu.losses import (
     Loss,
     Naive,
     Psi,
+    SquaredWestonWatkins,
     Truncated,
     WestonWatkins,
     exp,
@@ -20,6 +21,7 @@ from msvm_edu.losses import (
     huber,
     logsumexp,
     maximum,
+    minimum,
     rivals,
     square,
 )
@@ -49,6 +51,28 @@ SMOOTH = {
     "squared (d), with kinks": own(lambda f, y: square(D.formula(f, y))),
     "a hinge beside a square": own(lambda f, y: hinge(1 - f[y]) + square(f[0]) / 4),
     "with a floor": own(lambda f, y: square(2 - f[y]), floor=lambda self, k: -0.5),
+}
+
+
+SQUARED = {
+    "default": SquaredWestonWatkins(),
+    "(b)": own(lambda f, y: sum(hinge(1 + r) ** 2 for r in rivals(f, y)) / 3),
+    "(d)": SMOOTH["squared (d), with kinks"],
+    "with costs": own(
+        lambda f, y: sum(
+            (1 + j + y) * square(hinge(2 + j + 2 * f[j] - f[y]))
+            for j in range(len(f))
+            if j != y
+        )
+    ),
+    "free one-vs-rest": own(
+        lambda f, y: sum(square(hinge(1 + (-1) ** (j == y) * f[j])) for j in range(len(f))),
+        sums_to_zero=lambda self: False,
+    ),
+    "beside a hinge and a floor": own(
+        lambda f, y: square(minimum(f[y] - 1, 0)) + hinge(f[0]) - f[y] / 4,
+        floor=lambda self, k: -0.5,
+    ),
 }
 
 

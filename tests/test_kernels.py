@@ -53,3 +53,16 @@ def test_one_bad_entry_of_a_large_precomputed_matrix_is_found():
     K[4, 7] = K[7, 4] = 1.5
     with pytest.raises(ValueError, match="positive semidefinite"):
         MulticategorySVC(kernel="precomputed").fit(K, y)
+
+
+def test_the_cache_grows_only_once_rows_keep_coming_back(monkeypatch):
+    monkeypatch.setattr(cache, "_FIRST_BYTES", 0)
+    K = rbf_kernel(rng.normal(size=(1500, 2)))
+    rows, beta = cache.RowCache(1500, lambda points: K[points]), rng.normal(size=(1500, 2))
+    assert rows.times(beta, keep_rows=False) == pytest.approx(K @ beta)
+    assert rows.bytes_in_use == 0
+    capacities = []
+    for _ in range(6):
+        assert rows.times(beta) == pytest.approx(K @ beta)
+        capacities.append(rows.capacity)
+    assert capacities[:2] == [1024, 1024] and capacities[-1] == 1500

@@ -8,21 +8,41 @@ from operator import attrgetter
 import pytest
 from numpydoc.docscrape import get_doc_object
 from numpydoc.validate import validate
-from public import RESULTS, signatures
 
 import msvm_edu
 
 # An extended summary and "See Also" are optional.
 OPTIONAL = {"ES01", "SA01"}
+RESULTS = {"Dataset", "Minimizers", "Polyhedron", "Region"}  # with private constructors
+
+
+def exported(module, prefix=""):
+    """The name of each public function, class and method."""
+    for name in module.__all__:
+        thing = getattr(module, name)
+        if inspect.ismodule(thing):
+            yield from exported(thing, f"{name}.")
+            continue
+        yield prefix + name
+        if inspect.isclass(thing):
+            yield from (f"{prefix}{name}.{method}" for method in methods(thing))
+
+
+def methods(kind):
+    ours = (base for base in kind.__mro__ if base.__module__.startswith("msvm_edu"))
+    for name in {name for base in ours for name in vars(base)}:
+        is_public = name == "__call__" or not (
+            name.startswith("_") or name.endswith("_request")
+        )
+        if is_public and inspect.isfunction(getattr(kind, name)):
+            yield name
 
 
 def documented():
     """Each public function, class and method, once, where its docstring is written."""
     found = {}
-    for name, parameters in signatures().items():
+    for name in exported(msvm_edu):
         owner, _, last = name.rpartition(".")
-        if parameters is None and last not in RESULTS:
-            continue  # an attribute
         thing = attrgetter(name)(msvm_edu)
         if owner and inspect.isclass(kind := attrgetter(owner)(msvm_edu)):
             inherited = [getattr(base, last) for base in kind.__mro__ if last in vars(base)]

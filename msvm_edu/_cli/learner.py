@@ -60,7 +60,7 @@ def _prepare(folder: Path) -> None:
 def _compare(args: Namespace) -> None:
     from msvm_edu._compare import compare_file
 
-    compare_file(args.file, args.target, args.out, args.kernel)
+    compare_file(args.file, args.target, args.out, args.kernel, args.drop, args.full)
 
 
 def add_commands(commands: Any) -> None:
@@ -92,7 +92,7 @@ def add_commands(commands: Any) -> None:
     command.add_argument("dir", metavar="DIR", nargs="?", type=Path, help=text)
     command.set_defaults(run=lambda args: print(progress(args.dir)))
 
-    text = "compare the losses (a) to (e), logistic regression and SVC on a CSV file"
+    text = "compare the multicategory losses, logistic regression and SVC on a CSV file"
     command = commands.add_parser("compare", help=text, description=text)
     command.add_argument(
         "file",
@@ -107,4 +107,14 @@ def add_commands(commands: Any) -> None:
         "--out", metavar="DIR", type=Path, help="save the tables and a figure here"
     )
     command.add_argument("--kernel", choices=["rbf", "linear"], default="rbf")
+    command.add_argument(
+        "--drop",
+        metavar="COLUMN",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="leave these columns out",
+    )
+    text = "use the slow losses and all the rows too, however long that takes"
+    command.add_argument("--full", action="store_true", help=text)
     command.set_defaults(run=_compare)

@@ -2,45 +2,53 @@
 
 import sys
 import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.svm import SVC
 
-from msvm_edu import MulticategorySVC, datasets, experiments, losses
 from msvm_edu._compare import majority, preparation
-from msvm_edu._compare.summary import BASELINE, LEGEND, summarise, verdict
+from msvm_edu._compare.plan import Plan
+from msvm_edu._compare.summary import LEGEND, summarise, verdict
 from msvm_edu._errors import InputError
-from msvm_edu.datasets._csv import Table
-from msvm_edu.losses._looks import HINGE_LOSSES, look
+from msvm_edu.datasets._csv import Table, read_table
+from msvm_edu.experiments._resampling import cross_validate
+from msvm_edu.experiments._running import Progress, seeds
+from msvm_edu.experiments._samples import Sample, read_sample
+from msvm_edu.experiments._settings import read_grid
+from msvm_edu.experiments._tuning import Tuning
 
-LOSSES = *HINGE_LOSSES, losses.Bounded()
 FILES = "comparison.csv", "comparison_folds.csv", "comparison.png"
-_FEW_SCORES = 900  # rows × classes; up to here, workers cost more to start than they save
+_FOLDS = 5
+_CS = 0.1, 1, 10, 100
 
 
-def compare_file(path: Path, target: str | None, out: Path | None, kernel: str) -> None:
-    data = _read(path, target)
+def compare_file(
+    path: Path,
+    target: str | None,
+    out: Path | None,
+    kernel: str,
+    drop: Sequence[str] = (),
+    is_full: bool = False,
+) -> None:
+    data = _read(path, target, drop)
     if out is not None:
         if any((out / name).resolve() == path.resolve() for name in FILES):
             raise InputError(f"The results would overwrite {path}. Choose another --out.")
         out.mkdir(parents=True, exist_ok=True)  # now, so that a bad folder wastes no fits
     print(*preparation.description(data), sep="\n", flush=True)
-    X, steps = preparation.coded(data.X), preparation.steps(data.X)
-    scores = len(X) * len(np.unique(data.y))
-    table = experiments.compare(
-        {name: make_pipeline(steps, model) for name, model in _machines(kernel).items()},
-        X,
-        data.y,
-        scale=False,
-        n_jobs=None if scores <= _FEW_SCORES else -1,
-        progress=sys.stderr.isatty(),
-    )
-    summary = summarise(table, len(X))
+    sample, steps = read_sample(preparation.coded(data.X), data.y), preparation.steps(data.X)
+    plan = Plan(len(sample.y), len(np.unique(sample.y)), is_full)
+    for line in plan.description(_FOLDS):
+        print(line, flush=True)
+    sample = sample.at_most(plan.rows, seed=0)
+    table = _study(plan, kernel, steps, sample)
+
+    summary = summarise(table, len(sample.y))
     shown = summary.to_string(float_format="{:.3f}".format, index_names=False)
     print("", shown, LEGEND, sep="\n")
     for (name, problem), rows in table[table["problem"] != ""].groupby(["machine", "problem"]):
@@ -50,24 +58,37 @@ def compare_file(path: Path, target: str | None, out: Path | None, kernel: str) 
     print("", verdict(summary), sep="\n", flush=True)
     if out is not None:
         _save(summary, table, out, path.name)
-    print(majority.report(steps, X, data.y, np.min(summary["tie_error"])))
+    print(majority.report(steps, sample.X, sample.y, np.min(summary["tie_error"])))
     if out is not None:
         print(f"Saved {', '.join(FILES)} in {out}.")
 
 
-def _machines(kernel: str) -> dict[str, Any]:
-    ours = {look(loss).label: MulticategorySVC(loss, kernel=kernel) for loss in LOSSES}
-    baselines = {"logistic regression": LogisticRegression(max_iter=2000)}
-    return ours | baselines | {BASELINE: SVC(kernel=kernel)}
+def _study(plan: Plan, kernel: str, steps: Any, sample: Sample) -> pd.DataFrame:
+    """As `experiments.compare`, but within the plan's limits."""
+    models = {name: make_pipeline(steps, m) for name, m in plan.machines(kernel).items()}
+    tuning = Tuning(read_grid(_CS), max_rows=plan.tuning_rows)
+    (seed,) = seeds(0, 1, "")
+    with _warnings_as_lines():
+        splits = sample.splits(_FOLDS, seed)
+    # A log gets the time that remains only now and then, and only from a long run.
+    progress = Progress() if sys.stderr.isatty() else Progress(delay=15, interval=15)
+    return cross_validate(models, sample, splits, tuning, seed, plan.n_jobs, progress)
 
 
-def _read(path: Path, target: str | None) -> Table:
+def _read(path: Path, target: str | None, drop: Sequence[str]) -> Table:
+    with _warnings_as_lines():
+        try:
+            return read_table(path, target, as_frame=True, drop=drop)
+        except OSError as error:
+            raise InputError(str(error)) from None
+
+
+@contextmanager
+def _warnings_as_lines() -> Iterator[None]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            return datasets.read_csv(path, target, as_frame=True)
-        except OSError as error:
-            raise InputError(str(error)) from None
+            yield
         finally:
             for warning in caught:
                 print(f"msvm-edu: {warning.message}", file=sys.stderr)

@@ -15,7 +15,7 @@ from msvm_edu.experiments._tuning import fits_along, transformed
 from msvm_edu.losses import Logistic
 
 _MODELS = {
-    "logistic regression": LogisticRegression(max_iter=2000),
+    "logistic regression": LogisticRegression(solver="newton-cg"),
     "kernel logistic regression": MulticategorySVC(Logistic()),
 }
 _CS = 0.1, 1, 10, 100

@@ -1,6 +1,7 @@
 """What the binary and the multicategory machine share: fitting, and scoring new points."""
 
 import warnings
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +13,14 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from msvm_edu._errors import InputError
-from msvm_edu._estimators.inputs import Features, as_points, features, make_kernel, read_rows
+from msvm_edu._estimators.inputs import (
+    Features,
+    as_points,
+    features,
+    make_kernel,
+    read_objects,
+    read_rows,
+)
 from msvm_edu._estimators.settings import check_settings, is_one_of
 from msvm_edu._estimators.starts import read_scores, starts
 from msvm_edu._estimators.training import (
@@ -22,9 +30,12 @@ from msvm_edu._estimators.training import (
     training_set,
 )
 from msvm_edu._kernels.matrices import Points, dense
+from msvm_edu._kernels.objects import Objects, unwrap
 from msvm_edu._solvers import solve
+from msvm_edu._solvers.certify.rounding import rounding_error
 from msvm_edu._solvers.model import Objective, Options, Solution
 from msvm_edu._solvers.outer.path import LastFit
+from msvm_edu._solvers.stopping import may_hide_ties
 from msvm_edu._ties import on_top
 from msvm_edu.losses import Loss
 from msvm_edu.losses._base import trace
@@ -36,6 +47,7 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
     _factor = 1  # the solver is given this multiple of C, and returns that multiple of J
     _columns = slice(None)  # the scores whose coefficients are shown
     _last: LastFit | None = None  # for a warm start
+    _is_too_rough = False  # to tell ties from small leads
     warm_start = False  # for models that were stored before it was a setting
 
     def _read_loss(self, loss: Any, name: str) -> Loss:
@@ -61,7 +73,8 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, d)
-            The features or, for ``kernel="precomputed"``, the (n, n) Gram matrix.
+            The features or, for ``kernel="precomputed"``, the (n, n) Gram matrix. For a
+            callable kernel, any list of n points, such as strings.
         y : array-like of shape (n,)
             Labels of any sortable kind.
         sample_weight : array-like of shape (n,), optional
@@ -120,8 +133,12 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         kept = np.searchsorted(classes, data.classes)
         self.class_weight_ = factors[kept]
         self.n_support_ = np.bincount(y[self.support_], minlength=len(classes))[kept]
-        self.support_vectors_ = np.empty((0, 0)) if is_precomputed else X[self.support_]
-        self._keep_certificate(solution, objective.unit / self._factor)
+        self.support_vectors_ = np.empty((0, 0)) if is_precomputed else unwrap(X[self.support_])
+        # A solver goes on until the ties are resolved, unless it is stopped or it stalls.
+        is_rough = solution.gap > 1e-8
+        self._is_too_rough = is_rough and may_hide_ties(objective, solution.F, solution.gap)
+        gap = solution.gap + rounding_error(objective, solution, seen.origin)
+        self._keep_certificate(replace(solution, gap=gap), objective.unit / self._factor)
 
     def _may_centre(self) -> bool:
         """With an intercept, moving the origin changes nothing, and centring saves digits."""
@@ -164,6 +181,8 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         array([[-0.5,  0.5]])
         """
         check_is_fitted(self)
+        if callable(self._kernel.kind) and isinstance(self._expansion[0], Objects):
+            return self._kernel.expansion(read_objects(X), *self._expansion) + self._b
         X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
         if self._kernel.kind == "linear":
             return self._linear_scores(X) + self._b
@@ -207,7 +226,14 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         array([[ True,  True],
                [False,  True]])
         """
-        return on_top(self.class_scores(X), tol, self._unit)
+        F = self.class_scores(X)
+        if self._is_too_rough and tol is None:
+            message = (
+                f"This fit stopped at a gap of {self.gap_:.1e}, which is too rough to tell "
+                "ties from small leads. Raise max_iter, scale the features, or pass a tol."
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return on_top(F, tol, self._unit)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The label with the highest score. See `top_classes` for ties.
@@ -241,6 +267,16 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
             raise AttributeError("coef_ exists only for kernel='linear'. Use dual_coef_.")
         return dense(self._W.T[self._columns]).copy()
 
+    def __getattr__(self, name: str) -> Any:
+        """Called only when an attribute is missing, to say why."""
+        if name == "predict_proba":
+            raise AttributeError(
+                "predict_proba exists only for the losses whose scores determine the "
+                "probabilities: SquaredWestonWatkins() and Logistic(), in MulticategorySVC. "
+                "For any other, wrap the machine in scikit-learn's CalibratedClassifierCV."
+            )
+        return object.__getattribute__(self, name)
+
     def __getstate__(self) -> dict[str, Any]:
         """A stored model leaves out what only a warm start needs, which may be a gigabyte."""
         return {name: x for name, x in super().__getstate__().items() if name != "_last"}
@@ -267,8 +303,8 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         self.support_, self._beta = self._split(data, fit.beta)
         self._kernel, self._b = seen.gram.kernel, fit.b
         intercept = fit.b
-        if self.kernel == "linear":
-            self._W, self._origin = seen.gram.X.T @ fit.beta, seen.origin
+        if fit.W is not None:
+            self._W, self._origin = fit.W, seen.origin
             intercept = fit.b - seen.origin @ self._W
             if seen.columns is not None:
                 self._W = _spread(self._W, seen.columns, data.X.shape[1])

@@ -1,17 +1,20 @@
 """From what a user passes to the training set and its Gram matrix."""
 
+from collections.abc import Iterable, Mapping, Set, Sized
 from dataclasses import dataclass
-from typing import Any
+from numbers import Real
+from typing import Any, cast
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import check_consistent_length, validate_data
 
 from msvm_edu._errors import InputError
 from msvm_edu._estimators.training import TrainingSet, weighted_variance
 from msvm_edu._kernels import Gram, Kernel
 from msvm_edu._kernels.matrices import Points, centre, compact, dense, moved, used_columns
+from msvm_edu._kernels.objects import Objects
 
 _MAX_DENSE_BYTES = 2e9
 
@@ -22,6 +25,11 @@ def read_rows(estimator: Any, X: Any, y: Any) -> tuple[Points, np.ndarray, np.nd
         estimator.n_features_in_ = X.shape[1]
         vars(estimator).pop("feature_names_in_", None)  # of an earlier fit
         X = X.astype(float, copy=False)
+    elif callable(estimator.kernel) and not _is_numeric_table(X):
+        X, y = read_objects(X), validate_data(estimator, y=y)
+        vars(estimator).pop("n_features_in_", None)
+        check_consistent_length(X.items, y)
+        check_classification_targets(y)
     else:
         X, y = validate_data(estimator, X, y, accept_sparse="csr", dtype=np.float64)
         check_classification_targets(y)
@@ -29,6 +37,27 @@ def read_rows(estimator: Any, X: Any, y: Any) -> tuple[Points, np.ndarray, np.nd
     if len(classes) > max(len(y) / 2, 2) and _are_plain(X, y):
         check_classification_targets(y)  # which warns that these may be measurements
     return X, classes, positions
+
+
+def read_objects(X: Any) -> Objects:
+    if isinstance(X, str | bytes | Mapping | Set) or not isinstance(X, Sized):
+        raise InputError(
+            f"X must be a list with an entry for each point, but it is a {type(X).__name__}. "
+            "For one point, write [x]."
+        )
+    return Objects(X if hasattr(X, "shape") else list(cast(Iterable, X)))
+
+
+def _is_numeric_table(X: Any) -> bool:
+    if sparse.issparse(X):
+        return True
+    # As objects, ragged rows raise no error, and strings of digits do not become numbers.
+    table = X if isinstance(X, np.ndarray) else np.asarray(X, dtype=object)
+    if table.ndim != 2:
+        return False
+    if table.dtype != object:
+        return table.dtype.kind in "fiub"
+    return all(isinstance(entry, Real | np.bool_) for entry in table.flat)
 
 
 def _are_plain(X: Any, y: Any) -> bool:
@@ -43,6 +72,8 @@ def _are_plain(X: Any, y: Any) -> bool:
 
 def as_points(X: Points, kernel: Any) -> Points:
     """X in the form that the kernel works on: sparse only if that saves room."""
+    if isinstance(X, Objects):
+        return X
     if not sparse.issparse(X):
         return dense(X)
     if kernel == "precomputed" or callable(kernel):
@@ -60,8 +91,8 @@ def as_points(X: Points, kernel: Any) -> Points:
 
 def make_kernel(estimator: Any, data: TrainingSet) -> Kernel:
     gamma, d = estimator.gamma, data.X.shape[1]
-    if estimator.kernel == "precomputed":
-        return Kernel("precomputed")
+    if estimator.kernel == "precomputed" or isinstance(data.X, Objects):
+        return Kernel(estimator.kernel)
     with np.errstate(over="ignore", invalid="ignore"):
         variance = weighted_variance(data.X, data.w)
         is_constant = data.X.max() == data.X.min()

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import softmax
 from sklearn.utils.metaestimators import available_if
 
 from msvm_edu._errors import InputError
 from msvm_edu._estimators.base import BaseSVC
-from msvm_edu.losses import LeeLinWahba, Logistic, Loss
+from msvm_edu._estimators.probabilities import InverseLink, inverse_link, probabilities
+from msvm_edu.losses import Loss, SquaredWestonWatkins
 from msvm_edu.losses._base import check_loss
+
+MAX_CLASSES = 1000
 
 
 class MulticategorySVC(BaseSVC):
@@ -27,12 +29,14 @@ class MulticategorySVC(BaseSVC):
 
     Parameters
     ----------
-    loss : Loss, default=LeeLinWahba()
-        The loss V. A search can vary its parameters by name, as in ``loss__s``.
+    loss : Loss, default=SquaredWestonWatkins()
+        The loss V. The default is Fisher consistent, and gives `predict_proba`. A search can
+        vary a loss's parameters by name, as in ``loss__s``.
     C : float, default=1.0
         The weight of the loss against the penalty.
     kernel : {"rbf", "linear", "poly", "precomputed"} or callable, default="rbf"
-        A callable takes two matrices of points and returns their kernel matrix.
+        A callable takes two matrices of points and returns their kernel matrix. With one, X
+        may also be a list of strings or of other objects, and the callable gets parts of it.
     gamma : {"scale", "auto"} or float, default="scale"
         In exp(−γ‖x − z‖²) and (γ x·z + coef0)^degree. With d features, "auto" is 1/d, and
         "scale" divides that by the weighted variance of the entries of X.
@@ -46,11 +50,13 @@ class MulticategorySVC(BaseSVC):
         A factor on the weights of each class.
     solver : str, default="auto"
         One of "auto", "coordinate", "interior-point", "newton", "primal" and "dual".
-        "coordinate" suits most piecewise-linear problems, and "interior-point" suits a large C
-        or unscaled features. "auto" begins with the first, and switches if it is slow. For a
-        smooth loss it takes "newton". "primal" and "dual" go through cvxpy, and are slow.
+        For a sum of hinges or squared hinges, "coordinate" suits most problems, and
+        "interior-point" suits unscaled features. "auto" begins with the first, and switches if
+        it is slow. For any other smooth loss it takes "newton". "primal" and "dual" go through
+        cvxpy, and are slow.
     tol : float, default=1e-6
-        A fit ends with ``gap_ <= tol``, or with a `ConvergenceWarning`.
+        A fit ends with ``gap_ <= tol``, or with a `ConvergenceWarning`. It goes further if
+        many training points nearly tie, until it is clear whether they do.
     max_iter : int, optional
         A limit on the iterations of each convex solve; by default, the solver's own.
         For "coordinate", an iteration is one working set.
@@ -86,7 +92,7 @@ class MulticategorySVC(BaseSVC):
     coef_ : ndarray of shape (k, d)
         The weights, for the linear kernel only.
     objective_ : float
-        J at the returned fit.
+        J at the returned fit; for the linear kernel, at `coef_` and `intercept_`.
     gap_ : float
         (J − D) / max(abs(J), min(1, C Σw)), where D is the value of a feasible dual point.
         For DCA, it is the gap of the last convex problem.
@@ -111,7 +117,7 @@ class MulticategorySVC(BaseSVC):
 
     def __init__(
         self,
-        loss: Loss = LeeLinWahba(),
+        loss: Loss = SquaredWestonWatkins(),
         *,
         C: float = 1.0,
         kernel: str | Callable[[np.ndarray, np.ndarray], np.ndarray] = "rbf",
@@ -167,9 +173,17 @@ class MulticategorySVC(BaseSVC):
         F = self.class_scores(X)
         return F[:, 1] - F[:, 0] if F.shape[1] == 2 else F
 
-    @available_if(lambda self: type(self.loss) is Logistic)
+    def _inverse_link(self) -> InverseLink | None:
+        return inverse_link(self.loss, len(self.classes_) if hasattr(self, "classes_") else 3)
+
+    @available_if(_inverse_link)
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """The softmax of the scores. It exists only for `Logistic()`, which estimates p.
+        """The class probabilities at which these scores would be the best ones.
+
+        It needs no second fit, and its argmax is the class that `predict` names. It exists for
+        two losses. Under `Logistic()` it is the softmax of the scores. Under the default,
+        `SquaredWestonWatkins()`, it solves the balance equations of lesson 15. That can give a
+        class exactly 0, so judge it by the Brier score: its log loss can be infinite.
 
         For another loss, wrap the machine in scikit-learn's `CalibratedClassifierCV`.
 
@@ -186,12 +200,12 @@ class MulticategorySVC(BaseSVC):
 
         Examples
         --------
-        >>> from msvm_edu.losses import Logistic
-        >>> model = MulticategorySVC(Logistic()).fit([[0], [0], [0], [0]], [0, 0, 0, 1])
+        >>> model = MulticategorySVC().fit([[0], [0], [0], [0]], [0, 0, 0, 1])
         >>> model.predict_proba([[0]]).round(2)
         array([[0.75, 0.25]])
         """
-        return softmax(self.class_scores(X), axis=1)
+        F = self.class_scores(X)
+        return probabilities(cast(InverseLink, self._inverse_link()), F)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The settings, as in scikit-learn.
@@ -243,6 +257,14 @@ class MulticategorySVC(BaseSVC):
     def _read_loss(self, loss: Any, name: str) -> Loss:
         check_loss(loss, name)
         return loss
+
+    def _check_classes(self, k: int) -> None:
+        if k > MAX_CLASSES:
+            raise InputError(
+                f"y has {k:,} classes, and the limit is {MAX_CLASSES:,}, since a loss has a "
+                "term for each pair of them. Merge some classes, or use scikit-learn's "
+                "LinearSVC. If the labels are measurements, use regression."
+            )
 
 
 def _parameters(loss: Any, prefix: str) -> Iterator[tuple[str, Any]]:

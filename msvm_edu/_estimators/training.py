@@ -18,6 +18,7 @@ from sklearn.utils.class_weight import compute_class_weight
 from msvm_edu._errors import InputError
 from msvm_edu._kernels import check_symmetric
 from msvm_edu._kernels.matrices import Points, squared_norms
+from msvm_edu._kernels.objects import Objects
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,8 @@ def training_set(
 
 def _keys(X: Points, y: np.ndarray) -> np.ndarray:
     """Each labelled row as a string of bytes, which sort several times as fast as rows."""
+    if isinstance(X, Objects):  # which may have no equality, so none are merged
+        return np.arange(len(y))
     if sparse.issparse(X):
         # Counting the columns backwards sorts these keys as those of the dense rows would be.
         backwards = (X.shape[1] - X.indices).astype(">u8")

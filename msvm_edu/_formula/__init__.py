@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import takewhile
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from msvm_edu._formula.expression import Expr
+from msvm_edu._formula.garbage import collection_paused
 from msvm_edu._formula.latex import latex
+from msvm_edu._formula.sparse_table import SparseTable, sparse_table, table_with_squares
 from msvm_edu._formula.table import Table, tabulate
 from msvm_edu._formula.values import values
 
@@ -34,7 +37,7 @@ class Formula:
 
     @cached_property
     def has_concave_part(self) -> bool:
-        return self.is_piecewise_linear and any(table.minus for table in self.tables)
+        return self.is_piecewise_linear and any(table.minus for table in self.sparse_tables)
 
     @property
     def rounded(self) -> frozenset[Fraction]:
@@ -46,9 +49,26 @@ class Formula:
         return tuple(tabulate(V, self.k) for V in self.expressions)
 
     @cached_property
+    def sparse_tables(self) -> tuple[SparseTable, ...]:
+        """One for each class, or none unless the loss is made of hinges and squared hinges."""
+        with collection_paused():
+            if self.is_piecewise_linear:
+                return tuple(map(sparse_table, self.expressions))
+            tables = tuple(takewhile(bool, map(table_with_squares, self.expressions)))
+        return cast(tuple[SparseTable, ...], tables) if len(tables) == self.k else ()
+
+    @property
+    def is_sum_of_hinges(self) -> bool:
+        """Whether its dual is a quadratic program. Some or all of the hinges may be squared."""
+        return bool(self.sparse_tables)
+
+    @cached_property
     def fingerprint(self) -> tuple:
         """Equal for two traces of the same loss."""
         return *map(latex, self.expressions), self.floor, self.sums_to_zero
+
+    def is_same(self, other: "Formula") -> bool:
+        return self is other or self.fingerprint == other.fingerprint
 
     def values(self, F: np.ndarray, y: np.ndarray) -> np.ndarray:
         """V(F[i], y[i]) for each row i."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache, reduce
 from typing import Any, Literal, NoReturn
 
 import numpy as np
@@ -13,6 +14,8 @@ from msvm_edu._formula.exact import is_rounded, to_fraction
 
 Function = Literal["maximum", "square", "huber", "exp", "logsumexp"]
 MAX_DEPTH = 200  # each level takes up to four of the 1,000 calls that Python can nest
+
+_ONE = Fraction(1)
 
 _NO_BRANCHES = (
     "A formula cannot compare scores, as max, min, sorted and if do: it is called once, "
@@ -29,7 +32,7 @@ _NO_FLOATS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Term:
     """The expression ``weight * function(*args)``."""
 
@@ -39,7 +42,7 @@ class Term:
     depth: int = 1  # how many functions lie inside one another here
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Expr:
     """The expression ``constant + Σ_j slopes[j] f_j + Σ terms``."""
 
@@ -60,22 +63,21 @@ class Expr:
 
     @property
     def is_piecewise_linear(self) -> bool:
-        return self.functions <= {"maximum"}
+        for term in self.terms:
+            if term.function != "maximum":
+                return False
+            if term.depth > 1 and not all(u.is_piecewise_linear for u in term.args):
+                return False
+        return True
 
     @property
     def depth(self) -> int:
-        return max((term.depth for term in self.terms), default=0)
+        return max([term.depth for term in self.terms]) if self.terms else 0
 
     def __add__(self, other: Any) -> Expr:
         if _is_several(other):
             return NotImplemented  # scores and arrays work entry by entry
-        other = as_expr(other)
-        slopes = dict(self.slopes)
-        for j, a in other.slopes.items():
-            slopes[j] = slopes.get(j, 0) + a
-        slopes = {j: a for j, a in slopes.items() if a}
-        terms, rounded = self.terms + other.terms, self.rounded | other.rounded
-        return Expr(self.constant + other.constant, slopes, terms, rounded)
+        return _sum(self, as_expr(other))
 
     def __mul__(self, other: Any) -> Expr:
         if _is_several(other):
@@ -104,13 +106,17 @@ class Expr:
         return self
 
     def __neg__(self) -> Expr:
-        return self * -1
+        return _sum(as_expr(0), self, subtract=True)
 
     def __sub__(self, other: Any) -> Expr:
-        return NotImplemented if _is_several(other) else self + -as_expr(other)
+        return (
+            NotImplemented if _is_several(other) else _sum(self, as_expr(other), subtract=True)
+        )
 
     def __rsub__(self, other: Any) -> Expr:
-        return -self + other
+        return (
+            NotImplemented if _is_several(other) else _sum(as_expr(other), self, subtract=True)
+        )
 
     def __abs__(self) -> Expr:
         return call("maximum", 0, self, -self)  # the 0 shows cvxpy that it is not negative
@@ -136,6 +142,8 @@ def as_expr(u: Any) -> Expr:
     """The expression u, or the constant expression for a number u."""
     if isinstance(u, Expr):
         return u
+    if type(u) is int:
+        return _whole_number(u)
     constant = to_fraction(u)
     return Expr(constant, rounded=frozenset([abs(constant)] if is_rounded(u) else []))
 
@@ -143,14 +151,41 @@ def as_expr(u: Any) -> Expr:
 def call(function: Function, *args: Any) -> Expr:
     """The expression ``function(*args)``."""
     inner = tuple(map(as_expr, args))
-    depth = 1 + max(u.depth for u in inner)
+    depth = 1 + max([u.depth for u in inner])
     if depth > MAX_DEPTH:
         raise FormulaDepthError(
             f"This formula nests its functions more than {MAX_DEPTH} deep. Gather the terms "
             "in a list, and take one maximum(terms) of them all."
         )
-    rounded = frozenset().union(*(u.rounded for u in inner))
-    return Expr(terms=(Term(Fraction(1), function, inner, depth),), rounded=rounded)
+    rounded = reduce(_union, [u.rounded for u in inner])
+    return Expr(terms=(Term(_ONE, function, inner, depth),), rounded=rounded)
+
+
+def _sum(first: Expr, second: Expr, subtract: bool = False) -> Expr:
+    """first ± second. A formula for k classes may call this k² times, so it skips the zeros."""
+    constant, slopes, terms = first.constant, dict(first.slopes), second.terms
+    if second.constant:
+        constant = constant - second.constant if subtract else constant + second.constant
+    for j, a in second.slopes.items():
+        change = -a if subtract else a
+        if j not in slopes:
+            slopes[j] = change
+        elif total := slopes[j] + change:
+            slopes[j] = total
+        else:
+            del slopes[j]
+    if subtract and terms:
+        terms = tuple(Term(-t.weight, t.function, t.args, t.depth) for t in terms)
+    return Expr(constant, slopes, first.terms + terms, _union(first.rounded, second.rounded))
+
+
+def _union(first: frozenset[Fraction], second: frozenset[Fraction]) -> frozenset[Fraction]:
+    return first | second if second else first
+
+
+@lru_cache(maxsize=64)  # with many classes, a formula reads 0 and 1 a great many times
+def _whole_number(value: int) -> Expr:
+    return Expr(Fraction(value))
 
 
 def _as_factor(x: Any) -> Expr:

@@ -30,7 +30,7 @@ def hinge(u: Any) -> Any:
     >>> print(hinge(-2), hinge(3))
     0 3
     """
-    return u.map(hinge) if isinstance(u, Scores) else maximum(0, u)
+    return u.map(hinge) if isinstance(u, Scores) else _apply("maximum", 0, u)
 
 
 def maximum(*terms: Any) -> Any:
@@ -181,7 +181,7 @@ def _unpack(terms: tuple[Any, ...]) -> tuple[Any, ...]:
 
 
 def _apply(function: Function, *args: Any) -> Any:
-    if any(isinstance(u, Expr) for u in args):
+    if Expr in map(type, args):
         return call(function, *args)
     if any(isinstance(u, Iterable) and any(isinstance(v, Expr) for v in u) for u in args):
         raise FormulaError(

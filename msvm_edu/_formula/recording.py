@@ -12,6 +12,7 @@ import numpy as np
 
 from msvm_edu._errors import FormulaDivisionError, FormulaError, FormulaIndexError
 from msvm_edu._formula.expression import Expr, as_expr
+from msvm_edu._formula.garbage import collection_paused
 from msvm_edu._formula.rounding import restored
 from msvm_edu._formula.scores import Symbols
 
@@ -21,7 +22,8 @@ _NOT_THEIRS = str(Path(__file__).parents[1]), *map(sysconfig.get_path, ["stdlib"
 def record(formula: Callable[[Any, int], Any], k: int, name: str) -> tuple[Expr, ...]:
     """The expression V(f, y) for each class y. `name` is what messages call the formula."""
     calls = [Symbols(k) for _ in range(k)]
-    expressions = tuple(restored(_call(formula, f, y, name)) for y, f in enumerate(calls))
+    with collection_paused():
+        expressions = tuple(restored(_call(formula, f, y, name)) for y, f in enumerate(calls))
     if doubt := _doubt(calls):
         warnings.warn(f"With {k} classes, {name} {doubt}", stacklevel=5)
     return expressions

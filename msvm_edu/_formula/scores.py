@@ -10,6 +10,7 @@ import operator
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -113,6 +114,11 @@ class Scores(tuple[Any, ...]):
         warnings.warn(f"{what}, which joins them. {_HOW_TO_JOIN}", stacklevel=4)
 
 
+@lru_cache(maxsize=8)
+def _symbols(k: int) -> tuple[Expr, ...]:
+    return tuple(Expr(slopes={j: Fraction(1)}) for j in range(k))
+
+
 class Symbols(Scores):
     """The scores f_0, …, f_{k−1}. They note how they are read, which gives some slips away."""
 
@@ -120,8 +126,7 @@ class Symbols(Scores):
     read_from_end: bool
 
     def __new__(cls, k: int) -> Symbols:
-        entries = (Expr(slopes={j: Fraction(1)}) for j in range(k))
-        f = tuple.__new__(cls, entries)
+        f = tuple.__new__(cls, _symbols(k))
         f.per_class, f.read, f.read_from_end = True, set(), False
         return f
 

@@ -18,7 +18,7 @@ from msvm_edu._kernels.matrices import Points, dense, squared_norms
 _ROUNDING = 1e-6
 
 SAMPLE = 500  # rows from which a large matrix's rank and validity are judged
-WHOLE = 700  # up to this many rows, the whole matrix is kept
+WHOLE = 1000  # up to this many rows, the whole matrix is kept
 _DENSE = 2000  # up to this many rows, the whole matrix is cheap to form and to factor
 
 
@@ -38,6 +38,11 @@ class Gram:
     @property
     def is_linear(self) -> bool:
         return self.kernel.kind == "linear"
+
+    @property
+    def has_own_features(self) -> bool:
+        """Whether `features` is X itself."""
+        return self.is_linear and self.X.shape[1] <= len(self)
 
     @property
     def max_rank(self) -> int:
@@ -84,10 +89,9 @@ class Gram:
     @cached_property
     def features(self) -> np.ndarray:
         """A matrix Φ with K = Φ Φᵀ, which makes every machine a linear one."""
-        n, d = self.X.shape
-        if self.is_linear and d <= n:
+        if self.has_own_features:
             return dense(self.X)
-        if n > _DENSE:
+        if (n := len(self)) > _DENSE:
             return _greedy_cholesky(self.rows, self.diagonal)
         return self._factor(self.block(np.arange(n)))
 
@@ -97,11 +101,18 @@ class Gram:
             Phi = _cholesky(K + _shortfall(K) * np.eye(len(K)))
         return Phi
 
-    def times(self, beta: np.ndarray) -> np.ndarray:
-        """The product K β."""
+    def times(self, beta: np.ndarray, keep_rows: bool = True) -> np.ndarray:
+        """The product K β. Keeping the rows that it computes makes the next one quicker."""
         if self.is_linear:
             return self.X @ (self.X.T @ beta)
-        return self.whole @ beta if len(self) <= WHOLE else self.cache.times(beta)
+        if len(self) <= WHOLE:
+            return self.whole @ beta
+        return self.cache.times(beta, keep_rows)
+
+    def subset(self, points: np.ndarray) -> "Gram":
+        """The Gram matrix of some of the points, with a cache of its own."""
+        is_precomputed = self.kernel.kind == "precomputed"
+        return Gram(self.kernel, self.block(points) if is_precomputed else self.X[points])
 
     def block(self, points: np.ndarray) -> np.ndarray:
         """The Gram matrix of some of the points."""

@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist
 
 from msvm_edu._errors import InputError
 from msvm_edu._kernels.matrices import Points, centre, dense, moved, squared_norms
+from msvm_edu._kernels.objects import Objects
 
 KERNELS = ("linear", "poly", "rbf", "precomputed")
 
@@ -44,6 +45,8 @@ class Kernel:
         if self.kind == "rbf":
             return (_sparse_rbf if sparse.issparse(Z) else _rbf)(Z, self.gamma, exp)
         if callable(kind := self.kind):
+            if isinstance(Z, Objects):
+                return lambda X: _checked(kind(X.items, Z.items), X, Z)
             return lambda X: _checked(kind(dense(X), Z), X, Z)
         Zt = Z.T.tocsr() if sparse.issparse(Z) else Z.T
 

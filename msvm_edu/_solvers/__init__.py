@@ -27,6 +27,7 @@ def solve(
     with one_thread():
         if formula.has_concave_part:
             return dca.solve(objective, starts, select.solve, options)
-        form = convex_part(objective) if formula.is_piecewise_linear else objective
+        is_quadratic_program = formula.is_sum_of_hinges and options.solver != "newton"
+        form = convex_part(objective) if is_quadratic_program else objective
         fit = select.solve(form, options, near)
     return replace(fit, history=(fit.J,))

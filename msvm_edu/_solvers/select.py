@@ -13,9 +13,10 @@ from msvm_edu._errors import InputError, SolverFailure
 from msvm_edu._formula.convexity import check_convex
 from msvm_edu._kernels.gram import SAMPLE
 from msvm_edu._solvers.backends import Backend, coordinate, interior
-from msvm_edu._solvers.backends.coordinate.ascent import Work
+from msvm_edu._solvers.backends.coordinate.work import Work
 from msvm_edu._solvers.certify import certify
 from msvm_edu._solvers.model import HingeForm, Iterate, Objective, Options, Solution, first_good
+from msvm_edu._solvers.stopping import is_accurate
 
 _MODULES = {
     "interior-point": "interior",
@@ -31,9 +32,9 @@ MAX_BYTES = 4e9
 _CVXPY_BYTES = 1e8  # "auto" falls back on cvxpy only below this, where it takes seconds
 
 # Rough seconds, from one computer. Only their ratios matter.
-_ROUND, _PIECE, _PRODUCT, _KERNEL_VALUE = 5e-5, 9e-9, 1e-10, 3e-9
 _ITERATION, _FLOP, _SLOPE = 5e-4, 3e-11, 3e-8
 _ITERATIONS = 20  # of the interior-point method
+_HESSIAN_PRODUCTS = 200  # of Newton's method
 
 
 def backend(name: str) -> Backend:
@@ -49,16 +50,16 @@ def check(objective: Objective, solver: str) -> None:
             "solver='newton' needs a smooth loss, and this one is piecewise linear. Use "
             "solver='auto'."
         )
-    if not formula.is_piecewise_linear:
+    if not formula.is_sum_of_hinges:
         if solver not in _FOR_SMOOTH:
             raise InputError(
-                f"solver={solver!r} needs a piecewise-linear loss, and this one uses square, "
-                "huber, exp or logsumexp. Use solver='primal', 'newton' or 'auto'."
+                f"solver={solver!r} needs a sum of hinges and squared hinges, and this loss "
+                "has other smooth terms. Use solver='primal', 'newton' or 'auto'."
             )
         for V in formula.expressions:
             check_convex(V)
     if solver != "auto" and (need := backend(solver).bytes_needed(objective)) > MAX_BYTES:
-        other = "coordinate" if formula.is_piecewise_linear else "newton"
+        other = "coordinate" if formula.is_sum_of_hinges else "newton"
         raise InputError(
             f"For {len(objective.y):,} distinct rows and {formula.k} classes, "
             f"solver={solver!r} would need about {need / 1e9:,.1f} GB, and the limit is "
@@ -91,19 +92,19 @@ def _for_smooth(
 
 def _for_hinges(form: HingeForm, options: Options, near: Solution | None) -> Iterator[Solution]:
     """Coordinate ascent is nearly always quicker. Where it is not, that soon shows."""
-    race, first = _Race(form.objective), None
+    objective, first = form.objective, None
+    race = _Race(objective)
     if near is None or near.solver == coordinate.NAME:
         with suppress(SolverFailure):
             first = coordinate.solve(form, options, near, race.is_lost)
-            is_final = coordinate.is_accurate(form.objective, options.tol, first)
-            if is_final or first.n_iter == options.max_iter:
+            if is_accurate(objective, options, first) or first.n_iter == options.max_iter:
                 yield first
-    if race.interior_seconds < math.inf:
+    for name in race.rivals:
         with suppress(SolverFailure):
-            yield interior.solve(form, options, None)
+            yield backend(name).solve(objective if name == "newton" else form, options, near)
     if first is not None:
         yield first
-    yield from _last_resort("dual", form, form.objective, options)
+    yield from _last_resort("dual", form, objective, options)
 
 
 def _last_resort(
@@ -115,35 +116,44 @@ def _last_resort(
 
 
 class _Race:
-    """Coordinate ascent, against what the interior-point method would take."""
+    """Coordinate ascent, against what the other solvers would take."""
 
     def __init__(self, objective: Objective) -> None:
         self.objective = objective
-        slopes = len(objective.y) * objective.pieces * (objective.formula.k + 10)
-        self.least_seconds = _ITERATIONS * (_ITERATION + _SLOPE * slopes)
-        # Finding `interior_seconds` is itself work, which a short ascent should be spared.
-        sample = 0 if objective.gram.is_linear else min(len(objective.y), SAMPLE)
-        self.head_start = self.least_seconds / 5 + 3 * _FLOP * sample**3
-        self.times: list[float] = []
-        self.gaps: list[float] = []  # the least so far, at each of those times
+        n, k = len(objective.y), objective.formula.k
+        slopes = n * objective.pieces * (k + 10)
+        self.least_interior = _ITERATIONS * (_ITERATION + _SLOPE * slopes)
+        self.newton = math.inf
+        if not objective.formula.is_piecewise_linear:
+            entries = 2 * objective.gram.X.size if objective.gram.is_linear else n * n
+            product = (
+                _ITERATION / 5 + _SLOPE * n * objective.pieces + _FLOP * entries * (k + 20)
+            )
+            self.newton = _HESSIAN_PRODUCTS * product
+        # Finding `rivals` is itself work, which a short ascent should be spared.
+        sample = 0 if objective.gram.is_linear else min(n, SAMPLE)
+        self.head_start = min(self.least_interior, self.newton) / 5 + 3 * _FLOP * sample**3
 
     @cached_property
-    def interior_seconds(self) -> float:
-        """Finding this may factor a sample of the Gram matrix, so we put it off."""
-        if interior.bytes_needed(self.objective) > MAX_BYTES:
-            return math.inf
-        return self.least_seconds + _ITERATIONS * _FLOP * interior.flops(self.objective)
+    def rivals(self) -> dict[str, float]:
+        """The seconds of each other solver that can serve, from the quickest."""
+        seconds = {"newton": self.newton}
+        if interior.bytes_needed(self.objective) <= MAX_BYTES:
+            flops = _ITERATIONS * interior.flops(self.objective)
+            seconds["interior-point"] = self.least_interior + _FLOP * flops
+        in_order = sorted(seconds.items(), key=lambda item: item[1])
+        return {name: time for name, time in in_order if time < math.inf}
 
-    def is_lost(self, work: Work, gap: float, goal: float) -> bool:
-        """Whether, at its recent pace, the ascent would be the slower to finish."""
-        spent = _ROUND * work.rounds + _PIECE * work.pieces
-        spent += _PRODUCT * work.products + _KERNEL_VALUE * work.kernel_values
-        self.times.append(spent)
-        self.gaps.append(min([gap + 1e-300, *self.gaps[-1:]]))
-        if spent < self.head_start or spent < self.interior_seconds / 5:
+    def is_lost(self, work: Work, goal: float) -> bool:
+        """Whether, at its recent pace, the ascent would be the slower to reach this gap."""
+        if work.seconds < self.head_start:
             return False
-        halfway = len(self.times) // 2
-        gained = math.log(self.gaps[halfway] / self.gaps[-1])
-        missing = math.log(self.gaps[-1] / goal)
-        is_slow = missing * (spent - self.times[halfway]) > 0.8 * gained * self.interior_seconds
-        return is_slow or spent > 1.5 * self.interior_seconds
+        remaining = work.seconds_to(goal, rounds=work.rounds // 2)
+
+        def loses_to(rival: float) -> bool:
+            is_slow = remaining > 0.8 * rival or work.seconds > 1.5 * rival
+            return is_slow and work.seconds > rival / 5
+
+        if not loses_to(min(self.least_interior, self.newton)):
+            return False
+        return loses_to(min(self.rivals.values(), default=math.inf))

@@ -18,18 +18,26 @@ _QUANTITY = re.compile(  # a number, perhaps with thousands separators, a curren
 )
 
 
-def to_frame(columns: Sequence[Sequence[str]], names: list[str], rows: list[int]) -> Any:
+def to_frame(
+    columns: Sequence[Sequence[str]], names: list[str], rows: list[int], is_point_decimal: bool
+) -> Any:
     """A DataFrame of floats and categories, without the columns that are neither."""
     import pandas as pd  # slow, and a file of plain numbers does not need it
 
     numeric = [j for j, column in enumerate(columns) if _is_numeric(column)]
-    X = to_numbers([columns[j] for j in numeric], [names[j] for j in numeric], rows, gaps=True)
+    X = to_numbers(
+        [columns[j] for j in numeric],
+        [names[j] for j in numeric],
+        rows,
+        is_point_decimal,
+        gaps=True,
+    )
     kept: dict[int, Any] = dict(zip(numeric, X.T))
     for j, column in enumerate(columns):
         if j in kept:
             continue
         if reason := _why_no_categories(column):
-            warnings.warn(f"The column {names[j]!r} is left out: {reason}", stacklevel=3)
+            warnings.warn(f"The column {names[j]!r} is left out: {reason}", stacklevel=4)
         else:
             _warn_of_lookalikes(column, names[j])
             kept[j] = pd.Categorical([cell or np.nan for cell in column])
@@ -69,5 +77,5 @@ def _warn_of_lookalikes(column: Sequence[str], name: str) -> None:
         warnings.warn(
             f"In column {name!r}, the values {group} differ only in letter case, spaces or "
             "leading zeros. They are separate categories. If that is wrong, respell them.",
-            stacklevel=4,
+            stacklevel=5,
         )

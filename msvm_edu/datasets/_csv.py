@@ -2,8 +2,9 @@
 
 import os
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import compress, pairwise, zip_longest
+from itertools import compress, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,9 @@ import numpy as np
 
 from msvm_edu._errors import InputError
 from msvm_edu.datasets._columns import to_frame
+from msvm_edu.datasets._identifiers import why_identifier
 from msvm_edu.datasets._labels import to_labels
-from msvm_edu.datasets._numbers import is_gap, is_number, to_float, to_numbers
+from msvm_edu.datasets._numbers import is_gap, is_number, to_numbers
 from msvm_edu.datasets._rows import Row, read_rows
 
 MAX_BYTES = 20_000_000
@@ -37,7 +39,8 @@ def read_csv(
     r"""Read features, and one column of labels, from a CSV file of at most 20 MB.
 
     It reads files as spreadsheets save them: with commas, semicolons or tabs; decimal points
-    or commas; and with or without a title, a header or an unnamed index column.
+    or commas; and with or without a title, a header or an unnamed index column. A column that
+    only numbers the rows, such as a sample's id, is left out with a warning.
 
     Parameters
     ----------
@@ -69,7 +72,14 @@ def read_csv(
     >>> table.feature_names, table.y.tolist()
     (['weight'], ['cat', 'dog', 'cat', 'dog'])
     """
-    rows = read_rows(_read_bytes(Path(path)))
+    return read_table(Path(path), target, as_frame)
+
+
+def read_table(
+    path: Path, target: str | None, as_frame: bool, drop: Sequence[str] = ()
+) -> Table:
+    """As `read_csv`, without the columns that `drop` names."""
+    separator, rows = read_rows(_read_bytes(path))
     names, rows = _split_header(rows, target, as_frame)
     for row in rows:
         if len(row.cells) > len(names):
@@ -84,26 +94,40 @@ def read_csv(
     used = [j for j in range(len(names)) if j or names[0] not in ("", "Unnamed: 0")]
     used = [j for j in used if names[j] or any(columns[j])]
     names = [name or f"x{j + 1}" for j, name in enumerate(names)]
-    label = used[_find(target, [names[j] for j in used])]
-    features = [j for j in used if j != label]
+    used_names = [names[j] for j in used]
+    dropped = {used[_find(name, used_names, "--drop")] for name in drop}
+    if target is None:
+        label = max(set(used) - dropped, default=used[-1])
+    else:
+        label = used[_find(target, used_names, "The target")]
+    if label in dropped:
+        raise InputError(f"--drop names {names[label]!r}, which holds the labels. Keep it.")
+    features = [j for j in used if j != label and j not in dropped]
     if not features:
         raise InputError("The file has labels, but no column of features. Add at least one.")
-    if _counts_the_rows(columns[features[0]]):
-        message = f"{names[features[0]]!r} counts the rows. If it is no feature, remove it."
-        warnings.warn(message, stacklevel=2)
+    features = _without_identifiers(features, names, columns)
     if as_frame:
         numbers, columns = _labelled(numbers, columns, label, names[label])
     feature_names = [names[j] for j in features]
     convert = to_frame if as_frame else to_numbers
-    X = convert([columns[j] for j in features], feature_names, numbers)
+    # Where commas separate the values, the decimal mark is a point.
+    X = convert([columns[j] for j in features], feature_names, numbers, separator == ",")
     y = to_labels(columns[label], names[label], numbers)
     return Table(X, y, list(getattr(X, "columns", feature_names)), names[label])
 
 
-def _counts_the_rows(column: tuple[str, ...]) -> bool:
-    if len(column) <= 20 or not all(map(is_number, column)):
-        return False
-    return all(to_float(after) - to_float(before) == 1 for before, after in pairwise(column))
+def _without_identifiers(
+    features: list[int], names: list[str], columns: list[tuple[str, ...]]
+) -> list[int]:
+    """If no other column would remain, they stay, with a warning."""
+    reasons = {j: reason for j in features if (reason := why_identifier(names[j], columns[j]))}
+    others = [j for j in features if j not in reasons]
+    outcome = "so it is left out" if others else "so it may give the labels away"
+    for j, reason in reasons.items():
+        warnings.warn(
+            f"The column {names[j]!r} counts the rows, {outcome}: {reason}", stacklevel=4
+        )
+    return others or features
 
 
 def _labelled(
@@ -117,7 +141,7 @@ def _labelled(
         warnings.warn(
             f"{count:,} row(s) with no label in column {name!r} are left out, starting with "
             f"row {numbers[labels.index('')]}.",
-            stacklevel=3,
+            stacklevel=4,
         )
     return list(compress(numbers, labels)), [tuple(compress(c, labels)) for c in columns]
 
@@ -164,6 +188,8 @@ def _is_header(first: Row, rest: list[Row], target: str | None, is_mixed: bool) 
     cells, columns = first.cells, [set(c) for c in zip(*(row.cells for row in rest[:200]))]
     numeric = [sum(map(is_number, column)) > len(column) / 2 for column in columns]
     words = [c for c, is_numeric in zip(cells, numeric) if is_numeric and not is_number(c)]
+    if is_mixed:
+        words = [word for word in words if not is_gap(word)]
     last_is_new = all(row.cells[-1] != cells[-1] for row in rest)
     if words:  # a header, unless it is a row of data with a bad value or two
         return last_is_new or len(words) == sum(numeric)
@@ -196,15 +222,13 @@ def _heads_a_mixed_table(first: Row, rest: list[Row]) -> bool | None:
     return False if has_repeated_word else None
 
 
-def _find(target: str | None, names: list[str]) -> int:
-    if target is None:
-        return len(names) - 1
-    wanted = str(target).strip()
+def _find(name: str, names: list[str], argument: str) -> int:
+    wanted = str(name).strip()
     found = [j for j, name in enumerate(names) if name == wanted]
     found = found or [j for j, name in enumerate(names) if name.casefold() == wanted.casefold()]
     if len(found) != 1:
         raise InputError(
-            f"The target must name exactly one column, but {len(found)} are called {target!r}. "
+            f"{argument} must name exactly one column, but {len(found)} are called {name!r}. "
             f"The columns are {names[:30]}{' …' * (len(names) > 30)}."
         )
     return found[0]

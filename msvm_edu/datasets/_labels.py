@@ -20,7 +20,7 @@ def to_labels(column: tuple[str, ...], name: str, rows: list[int]) -> np.ndarray
         )
     y = np.array(column)
     if all(map(is_number, column)):
-        numbers = to_numbers([column], [name], rows)[:, 0]
+        numbers = to_numbers([column], [name], rows, is_point_decimal=True)[:, 0]
         if np.all(np.abs(numbers) < 2**53):  # longer codes would be rounded together
             if np.all(numbers % 1 == 0):
                 y = numbers.astype(int)
@@ -49,7 +49,7 @@ def _warn_of_lookalikes(column: tuple[str, ...], are_merged: bool) -> None:
             warnings.warn(
                 f"The labels {group} differ only in letter case, spaces or leading zeros. "
                 f"{outcome}. If that is wrong, respell them.",
-                stacklevel=4,
+                stacklevel=5,
             )
 
 

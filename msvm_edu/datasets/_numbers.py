@@ -10,6 +10,8 @@ from msvm_edu._errors import InputError
 _NUMBER = re.compile(r"[-+−]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _GROUPED = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")  # 1,234 may mean a thousand or one
 
+_SHOWN = 10  # bad cells; further columns are only named
+
 _GAPS = {"", "?", "-", "–", "—", ".", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"}
 
 
@@ -27,45 +29,63 @@ def to_float(cell: str) -> float:
 
 
 def to_numbers(
-    columns: Sequence[Sequence[str]], names: list[str], rows: list[int], gaps: bool = False
+    columns: Sequence[Sequence[str]],
+    names: list[str],
+    rows: list[int],
+    is_point_decimal: bool,
+    gaps: bool = False,
 ) -> np.ndarray:
-    """The columns as a matrix, or an error that names the first bad cell."""
+    """The columns as a matrix, or an error that names each column's first bad cell."""
     if gaps:
         columns = [["" if is_gap(cell) else cell for cell in column] for column in columns]
-    for i, cells in enumerate(zip(*columns)):
-        for name, cell in zip(names, cells):
-            if not is_number(cell) and (cell or not gaps):
-                raise _bad_cell(rows[i], name, cell)
-    _check_marks(columns, names, rows)
-    X = np.array([[to_float(cell or "nan") for cell in column] for column in columns]).T
-    for i, j in np.argwhere(np.isinf(X))[:1]:
-        raise _bad_cell(rows[i], names[j], columns[j][i])
+    X = np.array([[_value(cell) for cell in column] for column in columns]).T
+    is_bad = ~np.isfinite(X)
+    if gaps:
+        is_bad &= np.array([list(map(bool, column)) for column in columns], dtype=bool).T
+    if is_bad.any():
+        firsts = [(int(bad.argmax()), j) for j, bad in enumerate(is_bad.T) if bad.any()]
+        raise _bad_cells([(rows[i], names[j], columns[j][i]) for i, j in sorted(firsts)])
+    _check_marks(columns, names, rows, is_point_decimal)
     return np.ascontiguousarray(X)
 
 
-def _bad_cell(row: int, name: str, cell: str) -> InputError:
-    if not cell:
-        return InputError(
-            f"Row {row}, column {name!r}, is empty. Fill it in, or remove the row."
+def _value(cell: str) -> float:
+    return to_float(cell) if is_number(cell) else np.nan
+
+
+def _bad_cells(cells: list[tuple[int, str, str]]) -> InputError:
+    """From the row, the column's name and the text of each."""
+    lines = [
+        f"Row {row}, column {name!r}, "
+        + (f"holds {text[:40]!r}, which is not a number." if text else "is empty.")
+        for row, name, text in cells[:_SHOWN]
+    ]
+    if len(cells) > _SHOWN:
+        lines.append(f"So it is in the columns {[name for _, name, _ in cells[_SHOWN:]]}.")
+    if any(text for _, _, text in cells):
+        lines.append(
+            "Write numbers with no units or thousands separators, or remove the row. If a "
+            "column holds the labels, name it as the target. In `msvm-edu compare`, "
+            "--drop COLUMN … leaves columns out."
         )
-    return InputError(
-        f"Row {row}, column {name!r}, holds {cell[:40]!r}, which is not a number. Write it "
-        "with no units or thousands separators, or remove the row. If this column holds the "
-        "labels, name it as the target."
-    )
+    else:
+        lines.append("Fill it in, or remove the row.")
+    return InputError("\n".join(lines))
 
 
-def _check_marks(columns: Sequence[Sequence[str]], names: list[str], rows: list[int]) -> None:
+def _check_marks(
+    columns: Sequence[Sequence[str]], names: list[str], rows: list[int], is_point_decimal: bool
+) -> None:
     """Refuse a mark that may separate thousands, unless other cells show that it does not."""
     marked = {mark: [c for column in columns for c in column if mark in c] for mark in ".,"}
     decimal = {mark for mark in marked if not all(map(_GROUPED.fullmatch, marked[mark]))}
-    if not marked[","]:
+    if is_point_decimal and not marked[","]:
         decimal.add(".")
     for mark in (mark for mark in ",." if marked[mark] and mark not in decimal):
         cell = marked[mark][0]
         j = next(j for j, column in enumerate(columns) if cell in column)
         raise InputError(
             f"Row {rows[columns[j].index(cell)]}, column {names[j]!r}, holds {cell!r}. That "
-            f"{mark!r} could separate thousands or decimals. Save the file with decimal "
-            "points, and no thousands separators."
+            f"{mark!r} could separate thousands or decimals. Save the file with commas between "
+            "the values, decimal points, and no thousands separators."
         )

@@ -5,21 +5,23 @@ import io
 import statistics
 import unicodedata
 from collections.abc import Iterator
-from itertools import islice, pairwise, takewhile
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from msvm_edu._errors import InputError
-from msvm_edu.datasets._numbers import is_number
+from msvm_edu.datasets._numbers import is_gap, is_number
 
-_MAX_HEAD = 10  # rows of title and header; it matters only in a table without numbers
+_SAMPLE = 200  # rows from which the separator and the kinds of the columns are judged
 
 
 class Row(NamedTuple):
     number: int  # as a spreadsheet counts it, from 1
     cells: list[str]  # without spaces round them, or empty ones at the end
+    lines: list[str]  # as they stand in the file; several, if a quoted value has a line break
 
 
-def read_rows(raw: bytes) -> list[Row]:
+def read_rows(raw: bytes) -> tuple[str, list[Row]]:
+    """The separator, and the rows."""
     from bs4 import UnicodeDammit  # slow to import, and the generators do not need it
 
     text = (
@@ -32,59 +34,89 @@ def read_rows(raw: bytes) -> list[Row]:
     text = unicodedata.normalize("NFC", text)
     if not text.strip().strip(' \t\r\n,;"'):
         raise InputError("The file is empty. It needs a row for each point.")
-    rows = list(_rows(text, max("\t;,", key=lambda separator: _merit(text, separator))))
-    _check_quotes(rows)
+    separator = max("\t;,", key=lambda separator: _merit(text, separator))
+    rows = list(_rows(text, separator))
+    _check_quotes(rows, separator)
     width = statistics.median_high(len(row.cells) for row in rows)
     if width < 2:
         raise InputError(
             "The file has only one column of values. It needs numeric features and a label, "
             "separated by commas, semicolons or tabs."
         )
-    titles = takewhile(lambda pair: _is_title(*pair, width), pairwise(rows))
-    return rows[len(list(titles)) :]
+    start = 0
+    while start < len(rows) - 1 and _is_title(
+        rows[start], rows[start + 1 : start + _SAMPLE], width
+    ):
+        start += 1
+    return separator, rows[start:]
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
-    )
-    number = 0
+    lines = io.StringIO(text, newline="").readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    number = first_line = 0
     try:
         for number, values in enumerate(reader, 1):
             cells = [value.strip() for value in values]
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                yield Row(number, cells)
+                yield Row(number, cells, lines[first_line : reader.line_num])
+            first_line = reader.line_num
     except csv.Error as error:
         raise InputError(
             f"Row {number + 1} cannot be read ({error}). Is a quote unclosed?"
         ) from None
 
 
-def _check_quotes(rows: list[Row]) -> None:
+def _check_quotes(rows: list[Row], separator: str) -> None:
     """An unclosed quote swallows the lines after it, up to the next quote or the end."""
-    is_data = False  # a title or a header may well have a line break in a cell
-    for position, row in enumerate(rows):
-        is_data = is_data or position >= _MAX_HEAD or any(map(is_number, row.cells))
-        is_broken = any("\n" in cell or "\r" in cell for cell in row.cells)
-        if is_broken and (is_data or row is rows[-1]):
+    for row in rows:
+        if len(row.lines) > 1 and not _is_one_row(row.lines, separator):
             raise InputError(
                 f"Row {row.number} has a quote that is not closed on its line, so the next "
                 "lines would become part of one value. Close the quote, or remove it."
             )
 
 
+def _is_one_row(lines: list[str], separator: str) -> bool:
+    """Whether the quotes are well formed, and the lines do not each look like a row of data."""
+    trimmed = [line.strip() + "\n" for line in lines]
+    try:
+        cells = next(
+            csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
+        )
+    except csv.Error:
+        return False
+    kinds = {tuple(is_number(c.strip()) for c in line.split(separator)) for line in trimmed}
+    first, *others = kinds
+    return bool(others) or len(first) != len(cells) or not any(first)
+
+
 def _merit(text: str, separator: str) -> tuple[int, int]:
     """The right separator sets the most numbers free or, failing that, the most cells."""
-    rows = islice(_rows(text[:100_000], separator), 200)
+    rows = islice(_rows(text[:100_000], separator), _SAMPLE)
     cells = [cell for row in rows if row.cells[1:] for cell in row.cells]
     return sum(map(is_number, cells)), len(cells)
 
 
-def _is_title(row: Row, following: Row, width: int) -> bool:
-    """A row that begins with words, and is too short to be the header."""
+def _is_title(row: Row, below: list[Row], width: int) -> bool:
+    """A row that begins with words, is too short to be the header, and is no row of data."""
     filled = [cell for cell in row.cells if cell]
     # A header may lack the name of an index, but then the data follow at once.
-    least = width - 1 if any(map(is_number, following.cells)) else width
-    return not is_number(filled[0]) and (len(filled) == 1 or len(row.cells) < least)
+    least = width - 1 if any(map(is_number, below[0].cells)) else width
+    is_short = len(filled) == 1 or len(row.cells) < least
+    return not is_number(filled[0]) and is_short and not _is_data(row, below)
+
+
+def _is_data(row: Row, below: list[Row]) -> bool:
+    """Whether its cells suit the columns below, with no header in between."""
+    columns = zip_longest(*(other.cells for other in below), fillvalue="")
+    values = [[cell for cell in column if not is_gap(cell)] for column in columns]
+    numeric = [sum(map(is_number, column)) > len(column) / 2 for column in values]
+
+    def suits(cells: list[str]) -> bool:
+        return all(is_gap(c) or is_number(c) == kind for c, kind in zip(cells, numeric))
+
+    has_evidence = any(is_number(c) or c in column for c, column in zip(row.cells, values))
+    return has_evidence and suits(row.cells) and suits(below[0].cells)

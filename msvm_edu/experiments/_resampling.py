@@ -15,7 +15,7 @@ from msvm_edu._errors import InputError
 from msvm_edu._wrappers import layers
 from msvm_edu.experiments._errors import COLUMNS, observed_errors
 from msvm_edu.experiments._machines import Machines, named
-from msvm_edu.experiments._running import Row, Unsuitable, run, seeds
+from msvm_edu.experiments._running import Progress, Row, Unsuitable, run, seeds
 from msvm_edu.experiments._samples import Sample, Split, read_sample, ready_for
 from msvm_edu.experiments._scoring import read_scoring
 from msvm_edu.experiments._settings import Grid, Values, read_grid
@@ -94,9 +94,24 @@ def compare(
     tuning = Tuning(read_grid(C, gamma), read_scoring(scoring, np.unique(sample.y)))
     (seed,) = seeds(random_state, 1, "")
     models = _models(machines, kernel, tuning.grid, sample, scale)
+    return cross_validate(
+        models, sample, sample.splits(cv, seed), tuning, seed, n_jobs, progress
+    )
+
+
+def cross_validate(
+    models: dict[str, Any],
+    sample: Sample,
+    splits: list[Split],
+    tuning: Tuning,
+    seed: int,
+    n_jobs: int | None,
+    progress: bool | Progress,
+) -> pd.DataFrame:
+    """The table of `compare`, from arguments that have been checked."""
     tasks = [
         ({"machine": name, "fold": fold}, partial(_fold, model, sample, split, tuning, seed))
-        for fold, split in enumerate(sample.splits(cv, seed))
+        for fold, split in enumerate(splits)
         for name, model in models.items()
     ]
     return run(models, tasks, tuning.columns, n_jobs, progress)

@@ -1,6 +1,7 @@
 """Run the fits of a study through joblib, and gather their rows."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,14 @@ Row = dict[str, Any]
 Task = tuple[Row, Callable[[], Row]]  # what is known before the fit, and the fit
 
 
+@dataclass(frozen=True)
+class Progress:
+    """In seconds: when the progress bar first appears, and how often it may change."""
+
+    delay: float = 0
+    interval: float = 0.1
+
+
 class Unsuitable(InputError):
     """A machine cannot serve in this study at all, so the study stops."""
 
@@ -26,13 +35,23 @@ def run(
     tasks: Sequence[Task],
     results: Sequence[str],
     n_jobs: int | None,
-    progress: bool,
+    progress: bool | Progress,
 ) -> pd.DataFrame:
     """One row for each task, in order, with the columns `results` and then ``problem``."""
     outcomes = Parallel(n_jobs=n_jobs, return_as="generator")(
         delayed(_guarded)(fit) for _, fit in tasks
     )
-    bar = tqdm(outcomes, total=len(tasks), unit="fit", leave=False, disable=not progress)
+    pace = progress if isinstance(progress, Progress) else Progress()
+    bar = tqdm(
+        outcomes,
+        total=len(tasks),
+        leave=False,
+        disable=not progress,
+        delay=pace.delay,
+        mininterval=pace.interval,
+        smoothing=0,  # the machines take turns, and differ too much for a recent rate to serve
+        bar_format="{l_bar}{bar}| {n_fmt}/{total_fmt} fits, {remaining} remaining",
+    )
     blank = dict.fromkeys(results, np.nan)
     table = pd.DataFrame([known | blank | found for found, (known, _) in zip(bar, tasks)])
     table.attrs["looks"] = looks(models)  # for the plots

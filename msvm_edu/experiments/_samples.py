@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, check_cv
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils import check_array, check_consistent_length, column_or_1d, get_tags
+from sklearn.utils import check_array, check_consistent_length, column_or_1d, get_tags, resample
 from sklearn.utils.multiclass import type_of_target
 
 from msvm_edu._counts import whole
@@ -29,6 +29,16 @@ class Sample:
     def take(self, rows: np.ndarray) -> Self:
         X = self.X.iloc[rows] if isinstance(self.X, pd.DataFrame) else self.X[rows]
         return type(self)(X, self.y[rows], None if self.groups is None else self.groups[rows])
+
+    def at_most(self, count: int | None, seed: int) -> Self:
+        """A random subsample, if there are more rows, in which each class keeps its share."""
+        if count is None or len(self.y) <= count:
+            return self
+        rows = np.arange(len(self.y))
+        some = resample(
+            rows, replace=False, n_samples=count, stratify=self.y, random_state=seed
+        )
+        return self.take(np.sort(some))
 
     def folds(self, count: int, seed: int) -> list[Split]:
         """Stratified splits. A rare class may miss some folds."""
@@ -48,8 +58,23 @@ class Sample:
     def splits(self, cv: Any, seed: int) -> list[Split]:
         """From a number of folds, a splitter of scikit-learn's, or a list of splits."""
         if isinstance(cv, Integral | float | str) or cv is None:
-            return self.folds(whole(cv, "cv", least=2), seed)
+            folds = self.folds(whole(cv, "cv", least=2), seed)
+            _warn_of_rare_classes(self.y, len(folds))
+            return folds
         return list(check_cv(cv).split(self.X, self.y, self.groups))
+
+
+def _warn_of_rare_classes(y: np.ndarray, folds: int) -> None:
+    classes, counts = np.unique(y, return_counts=True)
+    rare = [f"{c!r} has {n}" for c, n in zip(classes.tolist(), counts) if n < folds]
+    if rare:
+        shown = ", ".join(rare[:8]) + (" and so on" if len(rare) > 8 else "")
+        warnings.warn(
+            f"Some classes have fewer rows than there are folds ({folds}): {shown}. They are "
+            "missing from some test folds, and are barely learned, so the errors say little "
+            "about them. Merge them, or add rows.",
+            stacklevel=4,
+        )
 
 
 def read_sample(X: Any, y: Any, groups: Any = None) -> Sample:

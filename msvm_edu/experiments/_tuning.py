@@ -26,6 +26,7 @@ _INNER_TOL = 1e-4  # choosing among values of C needs fewer digits than the fina
 class Tuning:
     grid: Grid
     scoring: Scoring | None = None  # None is the tie-aware error
+    max_rows: int | None = None  # on which the choice is made; the final fit gets them all
 
     @property
     def columns(self) -> list[str]:
@@ -40,7 +41,7 @@ class Tuning:
 
     def _best(self, model: Any, choices: list[Choice], sample: Sample, seed: int) -> Choice:
         scoring = self.scoring or errors_as_costs(np.unique(sample.y))
-        values = []
+        values, sample = [], sample.at_most(self.max_rows, seed)
         for split in sample.folds(_INNER_FOLDS, seed):
             machine, (seen, unseen) = clone(model), map(sample.take, split)
             if isinstance(scoring, Costs):  # a scorer may want to see the whole pipeline

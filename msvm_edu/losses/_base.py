@@ -294,7 +294,7 @@ def check_loss(loss: Any, name: str = "loss") -> None:
         raise InputError(f"{name} must be an instance: write {loss.__name__}(), with brackets.")
     if not isinstance(loss, Loss):
         raise InputError(
-            f"{name} must be a Loss, such as msvm_edu.losses.LeeLinWahba(), not {loss!r}."
+            f"{name} must be a Loss, such as msvm_edu.losses.WestonWatkins(), not {loss!r}."
         )
 
 

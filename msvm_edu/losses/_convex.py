@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from msvm_edu._errors import InputError
-from msvm_edu._formula.functions import hinge, logsumexp, maximum
+from msvm_edu._formula.functions import hinge, logsumexp, maximum, square
 from msvm_edu._formula.scores import Scores
 from msvm_edu.losses._base import Loss
 
@@ -79,6 +79,10 @@ class LeeLinWahba(Loss):
     .. math:: V(f, y) = \sum_{j \ne y} [1 + f_j]_+
               \quad \text{or, with costs,} \quad \sum_j L_{yj} [1 + f_j]_+
 
+    Consistency needs a flexible kernel. With a linear one, this loss *masks* a class that lies
+    between others: it seldom predicts that class, at any C. With any kernel it needs a larger C
+    than the other hinges, since its best scores are k apart, and not 1. Start from C = k.
+
     Parameters
     ----------
     cost : array-like of shape (k, k), optional
@@ -134,6 +138,24 @@ class WestonWatkins(Loss):
         return sum(hinge(1 - (f[y] - f_j)) for f_j in rivals(f, y))
 
 
+class SquaredWestonWatkins(Loss):
+    r"""Loss (c) with each hinge squared. It is Fisher consistent, and the machine's default.
+
+    .. math:: V(f, y) = \sum_{j \ne y} [1 - (f_y - f_j)]_+^2
+
+    Its minimiser determines p, so a machine with this loss has `predict_proba`. Far-off wrong
+    labels cost it more than they cost a plain hinge.
+
+    Examples
+    --------
+    >>> SquaredWestonWatkins()([1, 0, -1], 2)
+    13.0
+    """
+
+    def formula(self, f: Sequence[Any], y: int) -> Any:
+        return sum(square(hinge(1 - (f[y] - f_j))) for f_j in rivals(f, y))
+
+
 class CrammerSinger(Loss):
     r"""Loss (d), of Crammer and Singer. It fails where no class has a majority.
 
@@ -155,6 +177,11 @@ class Bounded(Loss):
     .. math:: V(f, y) = -f_y \quad \text{subject to } f_j \ge -1
 
     A fit imposes the bound at the training points only.
+
+    Consistency needs a flexible kernel. With a linear one, this loss *masks* a class that lies
+    between others, at any C, and with unequal classes it can predict the largest everywhere.
+    With any kernel it needs a larger C than the hinges, since its best scores are k apart, and
+    not 1. Start from C = k.
 
     Examples
     --------

@@ -13,6 +13,7 @@ from msvm_edu.losses._convex import (
     Logistic,
     Naive,
     OneVsRest,
+    SquaredWestonWatkins,
     WestonWatkins,
 )
 from msvm_edu.losses._truncated import Psi, Truncated
@@ -38,6 +39,7 @@ LOOKS: dict[type, Look] = {
     Naive: Look("naive", "#882255", (2, 1), "(a)"),
     LeeLinWahba: Look("Lee–Lin–Wahba", "#332288", (), "(b)"),
     WestonWatkins: Look("Weston–Watkins", "#44AA99", (5, 1.2, 1, 1.2), "(c)"),
+    SquaredWestonWatkins: Look("squared Weston–Watkins", "#225555", (8, 1, 1, 1, 1, 1)),
     CrammerSinger: Look("Crammer–Singer", "#CC6677", (7, 1.3), "(d)"),
     Bounded: Look("bounded", "#999933", (3, 1, 1, 1, 1, 1), "(e)"),
     Logistic: Look("logistic", "#117733", (1, 1.5)),

@@ -113,7 +113,7 @@ def costs() -> Explorer:
     data = datasets.blobs(120, spread=0.7)
     training = Training.of(data, None)
     fresh = datasets.blobs(6000, spread=0.7, random_state=1).X
-    blind = MulticategorySVC(gamma=0.5).fit(*data).predict(fresh)
+    blind = MulticategorySVC(LeeLinWahba(), gamma=0.5).fit(*data).predict(fresh)
 
     def draw(p: Vector, **prices: float) -> Node:
         L = np.zeros((3, 3))

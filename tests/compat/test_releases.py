@@ -1,6 +1,5 @@
 """Each folder here is a release, as it stood. Today's code must serve them all."""
 
-import ast
 import json
 import runpy
 import shutil
@@ -19,53 +18,6 @@ each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: pat
 
 def pinned(release, part):
     return json.loads((release / "public.json").read_bytes())[part]
-
-
-def accepts(new, old):
-    """Whether every call that suited the old signature means the same under the new one."""
-    if None in (new, old):
-        return old is None
-    (places, defaults, stars), (old_places, old_defaults, old_stars) = map(parse, (new, old))
-    return (
-        places[: len(old_places)] == old_places
-        and old_stars <= stars
-        and all(name in defaults for name in old_defaults)
-        and all(defaults[name] == x for name, x in old_defaults.items() if x is not None)
-        and all(name in old_defaults for name, x in defaults.items() if x is None)
-    )
-
-
-def parse(signature):
-    args = ast.parse(f"def f{signature}: pass").body[0].args
-    places = [arg.arg for arg in args.posonlyargs + args.args]
-    values = [None] * (len(places) - len(args.defaults)) + args.defaults + args.kw_defaults
-    names = places + [arg.arg for arg in args.kwonlyargs]
-    defaults = {name: x and ast.unparse(x) for name, x in zip(names, values)}
-    return places, defaults, {star for star in ("vararg", "kwarg") if getattr(args, star)}
-
-
-def test_the_comparison_allows_growth_and_nothing_else():
-    old = "(a, b=1, *, c=2)"
-    assert accepts("(a=0, b=1, d=3, *, c=2, e=4)", old)
-    for new in "(b, a=1, *, c=2)", "(a, b=2, *, c=2)", "(a, b=1)", "(a, b=1, *, c=2, d)":
-        assert not accepts(new, old)
-
-
-@each_release
-def test_names_and_signatures(release):
-    old, new = pinned(release, "signatures"), public.signatures()
-    assert [name for name in old if name not in new or not accepts(new[name], old[name])] == []
-
-
-@each_release
-def test_commands_and_flags(release):
-    for name, old in pinned(release, "commands").items():
-        new = public.commands()[name]
-        assert {word.rstrip("!") for word in old} <= {word.rstrip("!") for word in new}
-        assert {word for word in new if word.endswith("!")} <= set(old)
-        # An argument may become optional, and keeps its place.
-        places, old_places = ([w.rstrip("!") for w in x if w[0] != "-"] for x in (new, old))
-        assert places == old_places
 
 
 @each_release

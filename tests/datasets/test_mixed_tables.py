@@ -1,6 +1,7 @@
 """Files with categories and gaps, read with ``as_frame=True``."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from msvm_edu.datasets import read_csv
@@ -92,3 +93,82 @@ def test_categories_that_look_alike_draw_a_warning(read):
 def test_an_unclosed_quote_among_words(read):
     with pytest.raises(ValueError, match="Row 22 has a quote"):
         read("cap,kind\n" + "x,a\n" * 20 + 'x,"a\n' + 'y,"b"\n' * 5)
+
+
+RNG = np.random.default_rng(0)
+RISING = RNG.integers(1, 9, 40).cumsum()
+
+
+@pytest.mark.parametrize("as_frame", [True, False])
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("sample_id", RISING),
+        ("extra", RISING),
+        ("extra", RISING[::-1]),
+        ("extra", 500 + RNG.permutation(40)),
+        ("PatientID", RNG.permutation(RISING)),
+        ("Case no.", np.sort(np.r_[RISING[:25], RISING[:15]])),
+    ],
+)
+def test_an_identifier_is_left_out_wherever_it_stands(read, name, values, as_frame):
+    with pytest.warns(UserWarning, match=f"'{name}' counts the rows, so it is left out"):
+        table = read(with_column(values).replace("extra", name), as_frame=as_frame)
+    assert table.feature_names == ["x"] and table.X.shape == (40, 1)
+
+
+def test_an_identifier_with_empty_cells_is_left_out(read):
+    with pytest.warns(UserWarning, match="'extra' counts the rows"):
+        assert read(with_column(["", *RISING, "NA"])).feature_names == ["x"]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("acid", RNG.permutation(RISING)),
+        ("age", np.sort(RNG.integers(20, 70, 40))),
+        ("length", RISING / 7),
+        ("refractive index", 1 + RNG.random(40)),
+        ("shop_id", np.arange(40) // 10),
+    ],
+)
+def test_a_measurement_is_no_identifier(read, name, values):
+    assert read(with_column(values).replace("extra", name)).feature_names == ["x", name]
+
+
+def test_an_only_feature_stays_even_if_it_counts_the_rows(read):
+    with pytest.warns(UserWarning, match="may give the labels away"):
+        assert read("x,y\n" + "".join(f"{i},{i // 15}\n" for i in range(30))).X.shape == (30, 1)
+
+
+@pytest.mark.parametrize("separator", ";\t")
+def test_points_that_may_separate_thousands_are_refused(read, separator):
+    text = "price;kind\n950;a\n1.200;b\n12.500;a\n"
+    with pytest.raises(ValueError, match=r"Row 3.*'1\.200'.*thousands or decimals"):
+        read(text.replace(";", separator))
+    for clear in text.replace(";", ","), text.replace(";", separator).replace("950", "950.0"):
+        assert list(read(clear).X["price"]) == [950, 1.2, 12.5]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("note", ["two\nlines", 'a "b",\n\nc, d\n', "1,2\n3,4"])
+@pytest.mark.parametrize("row", [0, 3, 5])
+def test_a_quoted_line_break_is_read_as_pandas_writes_it(tmp_path, note, end, row):
+    frame = pd.DataFrame({"x": np.arange(6) / 2, "note": "plain", "kind": [*"ababab"]})
+    frame.loc[row, "note"] = note
+    frame.to_csv(tmp_path / "data.csv", index=False, lineterminator=end)
+    table = read_csv(tmp_path / "data.csv", as_frame=True)
+    assert list(table.X["note"]) == [cell.strip() for cell in frame["note"]]
+    assert list(table.X["x"]) == list(frame["x"]) and "".join(table.y) == "ababab"
+
+
+def test_two_stray_quotes_do_not_swallow_the_rows_between_them(read):
+    with pytest.raises(ValueError, match="Row 3 has a quote"):
+        read('u,v,kind\n1,2,a\n3,4,"b\n5,6,a\n7,8,b"\n9,1,a\n')
+
+
+@pytest.mark.parametrize("first", ["cat,4.5,,,", "cat,4.5", "cat,,,,", "emu,4.5,NA,,"])
+@pytest.mark.parametrize("title", ["", "My pets,,,,\n"])
+def test_a_first_row_of_data_that_ends_in_gaps_is_no_title(read, first, title):
+    rest = "dog,30,1,2,3\ncat,3.5,2,2,1\ndog,22,1,0,3\ncat,4,2,5,1\n"
+    assert list(read(f"{title}{first}\n{rest}", "x1").y) == [first[:3], *["dog", "cat"] * 2]

@@ -140,7 +140,7 @@ def test_the_compare_command(tmp_path, capsys):
     _cli.main(["compare", str(path), "--target", "kind", "--out", str(out)])
     assert "30 rows, 2 features, 3 classes" in (shown := capsys.readouterr().out)
     summary, folds = (pd.read_csv(out / f"comparison{end}.csv") for end in ("", "_folds"))
-    assert len(summary) == 7 and all(name in shown for name in summary["machine"])
+    assert len(summary) == 8 and all(name in shown for name in summary["machine"])
     assert list(summary["error"]) == pytest.approx(
         list(folds.groupby("machine", sort=False)["error"].mean())
     )

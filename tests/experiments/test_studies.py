@@ -146,7 +146,8 @@ def test_selection_finds_the_features_that_matter():
 
 def test_a_rare_class_and_text_labels():
     labels = np.r_[["rare"], np.array(["a", "b", "c"])[y[1:]]]
-    table = experiments.compare([D], X, labels, C=[1, 10], progress=False)
+    with pytest.warns(UserWarning, match="'rare' has 1"):
+        table = experiments.compare([D], X, labels, C=[1, 10], progress=False)
     assert (table["problem"] == "").all() and table["error"].mean() < 0.5
 
 

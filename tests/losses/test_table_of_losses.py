@@ -11,8 +11,11 @@ from msvm_edu import losses, population
 
 PAGE = (ROOT / "docs/losses.md").read_text("utf-8")
 CLASSES = {name for name in losses.__all__ if name[0].isupper()} - {"Loss"}
-ROWS = re.findall(r"(?m)^\| (?:\(.\) )?`(.*?)` \|.*\| (.*) \| (.*) \| \[", PAGE)
-EXACT = [row for row in ROWS if row[0] != "Logistic()"]
+ROWS = re.findall(
+    r"(?m)^\| (?:\(.\) )?`(.*?)`(?:, the default)? \|.*\| (.*) \| (.*) \| \[", PAGE
+)
+SMOOTH = "Logistic()", "SquaredWestonWatkins()"
+EXACT = [row for row in ROWS if row[0] not in SMOOTH]
 SETTINGS = [
     {"L": np.array([[0, 1, 2], [3, 0, 1], [1, 2, 0]]), "s": s, "gamma": gamma}
     for s, gamma in [(0, 0), (-0.5, 0.5), (-0.6, 0.6), (-1, 1), (-3, 1)]
@@ -52,9 +55,7 @@ def test_the_atlas(k, code, cells):
     loss, (menu, *verdicts) = eval(code, vars(losses).copy()), cells
     heading = re.findall(r"(?m)^\| `losses.` \| menu (.*)", PAGE)[k - 3]
     targets = [eval(name, vars(population).copy()) for name in re.findall("`(.*?)`", heading)]
-    assert menu == (
-        "∞" if code == "Logistic()" else str(len(population.embedded_loss(loss, k)))
-    )
+    assert menu == ("∞" if code in SMOOTH else str(len(population.embedded_loss(loss, k))))
     for target, verdict in zip(targets, verdicts, strict=True):
         if " : " in verdict:
             counts = np.array(verdict.split(" : "), dtype=int)

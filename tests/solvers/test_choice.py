@@ -59,7 +59,9 @@ def test_auto_keeps_to_coordinate_ascent_where_it_converges():
     assert np.array_equal(first.dual_coef_, again.dual_coef_)
 
 
-@pytest.mark.parametrize(("loss", "settings"), [(E, {}), (B, {"C": 1e4, "kernel": "linear"})])
+@pytest.mark.parametrize(
+    ("loss", "settings"), [(E, {"C": 100}), (B, {"C": 1e4, "kernel": "linear"})]
+)
 def test_auto_switches_where_it_stalls(loss, settings, capsys):
     model = MulticategorySVC(loss, verbose=True, **settings).fit(*sample(600))
     assert model.solver_ == "interior-point" and model.gap_ <= 1e-6
@@ -71,12 +73,13 @@ def test_auto_goes_on_after_a_solver_fails(monkeypatch):
         raise SolverFailure("for this test")
 
     monkeypatch.setattr(coordinate, "solve", fail)
-    assert MulticategorySVC(kernel="linear").fit(*sample(600)).solver_ == "interior-point"
+    assert MulticategorySVC(B, kernel="linear").fit(*sample(600)).solver_ == "interior-point"
 
 
 def test_a_stalled_coordinate_fit_says_what_to_use():
     with pytest.warns(ConvergenceWarning, match="Scale the.*solver='auto'"):
-        MulticategorySVC(kernel="linear", solver="coordinate").fit(*load_wine(return_X_y=True))
+        model = MulticategorySVC(B, C=1e4, kernel="linear", solver="coordinate")
+        model.fit(*load_wine(return_X_y=True))
 
 
 def test_auto_keeps_to_max_iter():

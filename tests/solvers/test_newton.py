@@ -18,7 +18,7 @@ def test_it_agrees_with_cvxpy_and_no_gap_understates(seed):
     X, y, w, settings = random_problem(seed)
     settings["loss"] = list(SMOOTH.values())[seed % len(SMOOTH)]
     optimum = MulticategorySVC(solver="primal", **settings).fit(X, y, w).objective_
-    model = MulticategorySVC(**settings).fit(X, y, w)
+    model = MulticategorySVC(solver="newton", **settings).fit(X, y, w)
     assert model.solver_ == "newton" and model.gap_ <= 1e-6
     assert_certified(model, X, y, w, optimum)
     for early in {"max_iter": 1}, {"max_iter": 2 + seed % 5}, {"tol": 0.05}:
@@ -37,16 +37,14 @@ def test_probabilities_agree_with_logistic_regression_on_raw_features(load):
     assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X), abs=1e-6)
 
 
-def test_only_the_logistic_loss_gives_probabilities():
-    assert not hasattr(MulticategorySVC(), "predict_proba")
-
-
 @pytest.mark.parametrize("name", ["logistic", "squared (c)"])
 def test_a_kernel_fit_equals_a_linear_one_on_the_kernel_s_features(name):
     X, y = sample(900)
     features = np.column_stack([X**2, np.sqrt(2) * X.prod(axis=1)])
-    kernel = MulticategorySVC(SMOOTH[name], kernel="poly", degree=2, gamma=1).fit(X, y)
-    linear = MulticategorySVC(SMOOTH[name], kernel="linear").fit(features, y)
+    kernel = MulticategorySVC(
+        SMOOTH[name], kernel="poly", degree=2, gamma=1, solver="newton"
+    ).fit(X, y)
+    linear = MulticategorySVC(SMOOTH[name], kernel="linear", solver="newton").fit(features, y)
     assert kernel.class_scores(X) == pytest.approx(linear.class_scores(features), abs=1e-4)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
 
+from msvm_edu._compiled import compiled
 from msvm_edu._solvers.model import HingeForm
 from msvm_edu._solvers.model.hinges import Hinges
 
@@ -31,7 +32,7 @@ def _starts(form: HingeForm, alpha: np.ndarray) -> Iterator[np.ndarray]:
     # Rescaling never reaches 0, so we drop what an interior-point method leaves in its place.
     yield np.where(alpha < _NEGLIGIBLE * C, 0, alpha)
     # Nor does it move a multiplier at a limit. We free them by mixing in a point in the middle.
-    room = np.where(hinges.is_bound, C, hinges.limit)
+    room = np.where(hinges.is_limited, hinges.limit, C)
     middle = (room / (1 + hinges.sizes))[hinges.hinge_of]
     little = _imbalance(form, alpha)[1] / (middle.sum() or 1)
     for share in min(little, 0.5), 0.5:
@@ -43,6 +44,8 @@ def _starts(form: HingeForm, alpha: np.ndarray) -> Iterator[np.ndarray]:
 
 def _within_limits(hinges: Hinges, alpha: np.ndarray) -> np.ndarray:
     alpha = np.maximum(alpha, 0)
+    if not hinges.is_limited.any():
+        return alpha
     return alpha / np.maximum(1, hinges.totals(alpha) / hinges.limit)[hinges.hinge_of]
 
 
@@ -60,8 +63,8 @@ def _nearest(form: HingeForm, alpha: np.ndarray) -> np.ndarray | None:
     hinges = form.hinges
     residual, _ = _imbalance(form, alpha)
     unit = np.abs(residual).max()  # of the change, so that the program's tolerance is relative
-    a = _slopes(form, hinges.row)
-    soft = ~hinges.is_bound
+    a = hinges.catalogue.a[hinges.row] @ form.objective.basis.T
+    soft = hinges.is_limited
     unused = np.maximum(hinges.limit - hinges.totals(alpha), 0)
     most = np.r_[np.full(len(alpha), np.inf), alpha / unit]
     result = linprog(
@@ -76,11 +79,6 @@ def _nearest(form: HingeForm, alpha: np.ndarray) -> np.ndarray | None:
         return None
     rise, fall = np.split(unit * result.x, 2)
     return _within_limits(hinges, alpha + rise - fall)
-
-
-def _slopes(form: HingeForm, rows: np.ndarray) -> np.ndarray:
-    """Those of some pieces, in the basis of the scores."""
-    return (form.hinges.catalogue.a @ form.objective.basis.T)[rows]
 
 
 def _balance(form: HingeForm, alpha: np.ndarray) -> np.ndarray | None:
@@ -101,37 +99,57 @@ def _newton_step(form: HingeForm, alpha: np.ndarray, residual: np.ndarray) -> np
     Here a_r is the slope of the piece, and ā the mean slope Σ α a / limit of its hinge. Then
     Σβ changes by −Hλ, for a small matrix H.
     """
-    hinges = form.hinges
-    free = np.flatnonzero((alpha > 0) & (alpha < hinges.limit[hinges.hinge_of]))
-    if not len(free):
-        return None
-    hinge, first, place = _runs(hinges.hinge_of[free])
-    limit = hinges.limit[hinge]
-    a = _slopes(form, hinges.row[free])
-    weighted = alpha[free, None] * a
-    totals = np.add.reduceat(weighted, first)
-    means = totals / limit[:, None]
-    second_moment = a.T @ weighted
+    hinges, Q = form.hinges, form.objective.basis
+    free = np.where(alpha < hinges.limit[hinges.hinge_of], alpha, 0)
+    second_moment, outer_means = np.zeros((2, Q.shape[1], Q.shape[1]))
+    layout = hinges.row, hinges.first_piece, hinges.limit
+    _add_moments(*hinges.catalogue.entries, *layout, free, second_moment, outer_means)
 
-    values, vectors = np.linalg.eigh(second_moment - totals.T @ means)
-    usable = values > _ROUNDING * np.abs(second_moment).max()
+    values, vectors = np.linalg.eigh(Q @ (second_moment - outer_means) @ Q.T)
+    usable = values > _ROUNDING * second_moment.max()
     reachable = residual @ vectors[:, usable]
     if reachable @ reachable < residual @ residual / 4:
         return None
-    lam = vectors[:, usable] @ (reachable / values[usable])
+    lam = vectors[:, usable] @ (reachable / values[usable]) @ Q
 
-    mean = means @ lam
-    share = a @ lam - mean[place]
+    along = (hinges.catalogue.a @ lam)[hinges.row]
+    mean = hinges.totals(free * along) / hinges.limit
+    share = np.where(free > 0, along - mean[hinges.hinge_of], 0)
     # What a hinge leaves unused of its limit changes by the share −λ·ā. Nothing may go below 0.
-    has_unused = np.add.reduceat(alpha[free], first) < limit * (1 - _ROUNDING)
+    has_unused = hinges.totals(free) < hinges.limit * (1 - _ROUNDING)
     steepest_fall = max(-share.min(), (mean * has_unused).max())
-    rescaled = alpha.copy()
-    rescaled[free] *= 1 + share / max(1, 1.001 * steepest_fall)
-    return rescaled
+    return alpha * (1 + share / max(1, 1.001 * steepest_fall))
 
 
-def _runs(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """As `np.unique` with its index and its inverse, but with no need to sort."""
-    is_first = np.ones(len(ordered), dtype=bool)
-    is_first[1:] = ordered[1:] != ordered[:-1]
-    return ordered[is_first], is_first.nonzero()[0], is_first.cumsum() - 1
+@compiled
+def _add_moments(
+    first: np.ndarray,
+    j: np.ndarray,
+    a: np.ndarray,
+    row: np.ndarray,
+    first_piece: np.ndarray,
+    limit: np.ndarray,
+    alpha: np.ndarray,
+    second_moment: np.ndarray,
+    outer_means: np.ndarray,
+) -> None:
+    """Add up α a aᵀ over the pieces, and limit · ā āᵀ over the hinges."""
+    mean = np.zeros(len(second_moment))
+    for t in range(len(limit)):
+        pieces = range(first_piece[t], first_piece[t + 1])
+        for r in pieces:
+            if alpha[r] > 0:
+                for e in range(first[row[r]], first[row[r] + 1]):
+                    mean[j[e]] += alpha[r] * a[e] / limit[t]
+                    for other in range(first[row[r]], first[row[r] + 1]):
+                        second_moment[j[e], j[other]] += alpha[r] * a[e] * a[other]
+        if limit[t] == np.inf:
+            continue
+        for r in pieces:
+            if alpha[r] > 0:
+                for e in range(first[row[r]], first[row[r] + 1]):
+                    for l in range(len(mean)):
+                        outer_means[j[e], l] += alpha[r] * a[e] * mean[l]
+        for r in pieces:
+            for e in range(first[row[r]], first[row[r] + 1]):
+                mean[j[e]] = 0.0

@@ -1,29 +1,18 @@
 """Turn the point at which a solver stopped into a sparse, feasible, certified fit."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
 from msvm_edu._errors import SolverFailure
 from msvm_edu._solvers.certify.feasible import feasible
+from msvm_edu._solvers.certify.primal import Expansion, Loss, expand, polish, primal_at
 from msvm_edu._solvers.model import HingeForm, Iterate, Objective, Solution, first_good
-
-Loss = Callable[[np.ndarray], float]
+from msvm_edu._solvers.stopping import may_hide_ties
 
 # An interior-point method leaves tiny coefficients where the optimum has zeros. We drop
 # those below the first of these shares of the largest that leaves the gap within `tol`.
 _NEGLIGIBLE = (1e-6, 1e-9, 0.0)
-
-
-class Primal(NamedTuple):
-    """A feasible fit, with its value."""
-
-    beta: np.ndarray
-    b: np.ndarray
-    F: np.ndarray
-    penalty: float
-    J: float
 
 
 def certify(form: HingeForm, point: Iterate, tol: float, loss: Loss | None = None) -> Solution:
@@ -34,25 +23,40 @@ def certify(form: HingeForm, point: Iterate, tol: float, loss: Loss | None = Non
     objective = form.objective
     if (alpha := feasible(form, point.alpha)) is None:
         raise SolverFailure("no feasible point of the dual")
-    dense = form.beta(alpha)
-    h = objective.gram.times(dense)
-    D = form.constant + form.hinges.c @ alpha - np.vdot(dense, h) / 2
+    gram = objective.gram
+    dense = expand(gram, form.beta(alpha))
+    D = form.constant + form.hinges.dual_value(alpha) - dense.penalty
 
-    def fit(beta: np.ndarray) -> Solution:
-        scores = h if beta is dense else h + objective.gram.times(beta - dense)
+    def fit(function: Expansion) -> Solution:
         b = point.b
         if point.W is not None:  # with Σ β = 0, h may match Φ W only up to a constant
-            b = b + np.mean(objective.gram.features @ point.W - scores, axis=0)
-        primal = _polish(objective, loss or form.loss, beta, scores, b)
+            b = b + np.mean(gram.features @ point.W - function.h, axis=0)
+        # Only at a kink can a change as small as rounding matter.
+        finish = polish if form.hinges.has_kinks else primal_at
+        primal = finish(objective, loss or form.loss, function, b * objective.fit_intercept)
         gap = relative_gap(objective, primal.J, D)
-        return Solution(*primal, gap, alpha, point.solver, point.n_iter)
+        return Solution(*primal, gap, alpha, point.solver, point.n_iter, dense.h)
 
-    candidates = sparse_coefficients(objective, dense, point.W)
-    best = first_good(map(fit, candidates), lambda fit: fit.gap <= tol)
+    def fit_near_dense(beta: np.ndarray) -> Solution:
+        if beta is dense.beta:
+            return fit(dense)
+        if gram.is_linear:
+            return fit(expand(gram, beta, point.W))
+        change = expand(gram, beta - dense.beta)  # which needs only a few rows of K
+        return fit(Expansion(beta, None, dense.h + change.h))
+
+    def is_good(fit: Solution) -> bool:
+        """Dropping coefficients must neither open the gap, nor blur a tie."""
+        is_unchanged = fit.beta is dense.beta
+        return fit.gap <= tol and (is_unchanged or not may_hide_ties(objective, fit.F, fit.gap))
+
+    candidates = sparse_coefficients(objective, dense.beta, point.W)
+    best = first_good(map(fit_near_dense, candidates), is_good)
     # A solver nears a degenerate optimum only as the root of the gap, which can hide a tie.
     # The usual one is h = 0, where a class has exactly half of the labels.
-    if 1e-6 < np.abs(h).max() / objective.unit < 1e-3:
-        return min(fit(np.zeros(dense.shape)), best, key=lambda fit: fit.J)
+    if 1e-6 < np.abs(dense.h).max() / objective.unit < 1e-3:
+        constant = fit(expand(gram, np.zeros(dense.beta.shape)))
+        return min(constant, best, key=lambda fit: fit.J)
     return best
 
 
@@ -66,33 +70,18 @@ def sparse_coefficients(
     """The coefficients with fewer and fewer of the tiny ones dropped, and matched to W."""
     size = np.sqrt(np.einsum("ij,ij->i", dense, dense))
     for share in _NEGLIGIBLE:
-        support = size >= share * size.max()
+        support = size > share * size.max()
+        support[size.argmax()] = True  # even if all are zero
         if W is None and not size[~support].any():
             yield dense
             return
-        kept = _balanced(objective, dense[support])
+        beta = dense * support[:, None]
+        if objective.fit_intercept:  # Σ β must stay 0
+            beta[size.argmax()] -= beta.sum(axis=0)
         if W is not None:
-            kept = kept + _towards(objective, W, kept, objective.gram.features[support])
-        beta = np.zeros(dense.shape)
-        beta[support] = kept
-        yield objective.project(beta)
-
-
-def primal_at(
-    objective: Objective,
-    loss: Loss,
-    beta: np.ndarray,
-    h: np.ndarray,
-    b: np.ndarray,
-    stretch: float = 1.0,
-) -> Primal:
-    """The fit h + b, stretched, and then shrunk as far as it must be to obey the floor."""
-    t, F, floor = stretch, h + b, objective.formula.floor
-    if floor is not None and t * F.min() < floor:
-        t = float(floor) / F.min()  # towards f = 0, which obeys any floor
-    penalty = t * t * float(np.vdot(beta, h)) / 2
-    F *= t
-    return Primal(beta if t == 1 else t * beta, t * b, F, penalty, penalty + loss(F))
+            change = _towards(objective, W, beta[support], objective.gram.features[support])
+            beta[support] += objective.project(change)
+        yield beta
 
 
 def _towards(
@@ -109,25 +98,3 @@ def _towards(
 def _balanced(objective: Objective, M: np.ndarray) -> np.ndarray:
     """With an intercept, Σ β must stay 0."""
     return M - M.mean(axis=0) if objective.fit_intercept else M
-
-
-def _polish(
-    objective: Objective, loss: Loss, beta: np.ndarray, h: np.ndarray, b: np.ndarray
-) -> Primal:
-    """A feasible fit near h + b, or as good."""
-    b = b * objective.fit_intercept
-    best = primal_at(objective, loss, beta, h, b)
-    # At large C, a margin that misses 1 by rounding is dear, and a slight stretch cures it.
-    for stretch in 1e-11, 1e-9, 1e-7:
-        longer = primal_at(objective, loss, beta, h, b, 1 + stretch)
-        if longer.J >= best.J:
-            break
-        best = longer
-    if objective.fit_intercept:
-        # With balanced classes and small C, many intercepts are optimal, and most of them
-        # drown h. So we prefer the one that centres the training scores, if it is optimal.
-        mean = objective.C @ h / objective.C.sum()
-        centred = primal_at(objective, loss, beta, h, -mean)
-        if best.J + 1e-13 * objective.size(best.J) >= centred.J:
-            return centred
-    return best

@@ -1,15 +1,18 @@
-"""A convex piecewise-linear objective, laid out as one quadratic program."""
+"""A convex objective made of hinges and squared hinges, laid out as one quadratic program."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
+from scipy import sparse
 
 from msvm_edu._formula import Formula
-from msvm_edu._formula.table import Hinge
-from msvm_edu._solvers.model.hinges import Catalogue, Hinges, Template
+from msvm_edu._formula.sparse_table import Piece, SparseHinge
+from msvm_edu._solvers.model.hinges import Catalogue, Hinges, Template, starts
 from msvm_edu._solvers.model.objective import Objective
 
 
@@ -24,7 +27,7 @@ class HingeForm:
 
     def loss(self, F: np.ndarray) -> float:
         """The objective less its penalty, at scores that obey the bounds."""
-        paid = self.hinges.weight @ self.hinges.heights(F)
+        paid = self.hinges.cost(self.hinges.heights(F))
         return float(self.constant + np.vdot(self.G, F) + paid)
 
     def u(self, alpha: np.ndarray) -> np.ndarray:
@@ -33,6 +36,8 @@ class HingeForm:
 
     def beta(self, alpha: np.ndarray) -> np.ndarray:
         """The coefficients that the multipliers stand for."""
+        if self.hinges.catalogue.sums_to_zero and not self.G.any():
+            return self.u(alpha)  # projecting would only fill its zeros with rounding errors
         return self.objective.project(self.u(alpha))
 
     def minus_tangent(self, hinges: Hinges, weights: np.ndarray) -> HingeForm:
@@ -52,7 +57,7 @@ def convex_part(objective: Objective) -> HingeForm:
 def concave_part(objective: Objective) -> Hinges:
     """The hinges of V₂, where V = V₁ − V₂."""
     formula = objective.formula
-    templates = [_template(table.minus, formula.k) for table in formula.tables]
+    templates = [_template(formula.k, table.minus) for table in formula.sparse_tables]
     return Catalogue(templates).lay_out(objective.y, objective.C)
 
 
@@ -61,21 +66,39 @@ def bounded(template: Template, formula: Formula) -> Template:
     if formula.floor is None:
         return template
     k = formula.k
-    pieces = np.column_stack([np.full(k, float(formula.floor)), -np.eye(k)])
     return Template(
-        np.vstack([template.pieces, pieces]),
-        [*template.sizes, *[1] * k],
-        [*template.limits, *[np.inf] * k],
+        np.r_[template.c, np.full(k, float(formula.floor))],
+        sparse.vstack([template.a, -sparse.eye_array(k)], format="csr"),
+        sizes=[*template.sizes, *[1] * k],
+        limits=[*template.limits, *[np.inf] * k],
+        ridges=[*template.ridges, *[0] * k],
     )
 
 
 @lru_cache(maxsize=32)  # turning fractions into floats can take longer than a small fit
 def _convex_tables(formula: Formula) -> tuple[np.ndarray, Catalogue]:
-    affine = np.array([table.affine for table in formula.tables], dtype=float)
-    templates = [bounded(_template(t.plus, formula.k), formula) for t in formula.tables]
-    return affine, Catalogue(templates)
+    tables, k = formula.sparse_tables, formula.k
+    c, a = _in_floats([table.affine for table in tables], k)
+    templates = [bounded(_template(k, table.plus, table.squared), formula) for table in tables]
+    return np.column_stack([c, a.toarray()]), Catalogue(templates)
 
 
-def _template(hinges: tuple[Hinge, ...], k: int) -> Template:
-    pieces = np.array([piece for hinge in hinges for piece in hinge], dtype=float)
-    return Template(pieces.reshape(-1, k + 1), list(map(len, hinges)), [1] * len(hinges))
+def _template(
+    k: int, plain: Sequence[SparseHinge], squared: Sequence[tuple[Fraction, SparseHinge]] = ()
+) -> Template:
+    hinges = [*plain, *(hinge for _, hinge in squared)]
+    return Template(
+        *_in_floats([piece for hinge in hinges for piece in hinge], k),
+        sizes=[len(hinge) for hinge in hinges],
+        limits=[1] * len(plain) + [np.inf] * len(squared),
+        ridges=[0] * len(plain) + [0.5 / float(weight) for weight, _ in squared],
+    )
+
+
+def _in_floats(pieces: Sequence[Piece], k: int) -> tuple[np.ndarray, sparse.csr_array]:
+    """The constants, and the slopes as the rows of a matrix."""
+    c = np.array([float(piece.constant) for piece in pieces])
+    data = np.array([float(a) for piece in pieces for a in piece.slopes.values()])
+    columns = np.array([j for piece in pieces for j in piece.slopes], dtype=int)
+    first = starts(np.array([len(piece.slopes) for piece in pieces], dtype=int))
+    return c, sparse.csr_array((data, columns, first), shape=(len(pieces), k))

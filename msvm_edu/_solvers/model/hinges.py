@@ -16,23 +16,27 @@ from msvm_edu._compiled import compiled
 class Template:
     """The hinges of one loss V(·, y), for a point of weight 1."""
 
-    pieces: np.ndarray  # rows (c, a)
+    c: np.ndarray  # the constant of each piece
+    a: sparse.csr_array  # the slopes of each piece, as a row
     sizes: Sequence[int]  # the number of pieces in each hinge
     limits: Sequence[float]
+    ridges: Sequence[float]
 
 
 class Catalogue:
     """Templates, stacked. Every point's hinges are copies of those of one template."""
 
     def __init__(self, templates: Sequence[Template]) -> None:
-        table = np.vstack([t.pieces for t in templates])
-        self.c, self.a = table[:, 0].copy(), table[:, 1:].copy()
-        a = sparse.csr_array(self.a)
-        # The slopes again, less their zeros. Unsigned, so that numba need not check for a sign.
+        self.c = np.concatenate([t.c for t in templates])
+        self.a = a = sparse.vstack([t.a for t in templates], format="csr")
+        # The same slopes for numba. Unsigned, so that it need not check for a negative index.
         self.entries = a.indptr.astype(np.uint32), a.indices.astype(np.uint32), a.data
+        self.sums_to_zero = not a.sum(axis=1).any()  # whether the slopes of every piece do
         self.sizes = np.concatenate([t.sizes for t in templates]).astype(int)
         self.limits = np.concatenate([t.limits for t in templates])
-        self.piece_counts = np.array([len(t.pieces) for t in templates])
+        self.ridges = np.concatenate([t.ridges for t in templates])
+        self.has_kinks = len(self.c) > int(np.count_nonzero(self.ridges))
+        self.piece_counts = np.array([len(t.c) for t in templates])
         self.hinge_counts = np.array([len(t.sizes) for t in templates])
 
     def lay_out(self, template: np.ndarray, C: np.ndarray) -> Hinges:
@@ -46,6 +50,7 @@ class Catalogue:
             point_of_piece=point_of_piece,
             first_piece=starts(self.sizes[hinge]),
             limit=C[point] * self.limits[hinge],
+            ridge=self.ridges[hinge] / C[point],
             point=point,
         )
 
@@ -58,6 +63,9 @@ class Hinges:
     In the dual, a hinge's multipliers add up to at most its limit. For the binary
     SVM each point has one hinge, with the one piece 1 − y_i g(x_i), and its limit is C_i. A
     bound f_j ≥ floor is a hinge too, with the piece floor − f_j and an infinite limit.
+
+    A squared hinge has no limit either, but a ridge ρ = 1/(2w), since
+    w [u]₊² = max_{α ≥ 0} (α u − ρ α²/2). Its multipliers take ρ (Σ α)²/2 off the dual.
     """
 
     catalogue: Catalogue
@@ -66,6 +74,7 @@ class Hinges:
     point_of_piece: np.ndarray
     first_piece: np.ndarray  # of each hinge, and then the number of pieces
     limit: np.ndarray
+    ridge: np.ndarray  # 0 unless the hinge is squared
     point: np.ndarray  # to which each hinge belongs
 
     @cached_property
@@ -84,28 +93,75 @@ class Hinges:
         entries = np.ones(m), np.arange(m), self.first_piece
         return sparse.csr_array(entries, shape=(len(self.limit), m))
 
+    def subset(self, is_kept: np.ndarray) -> Hinges:
+        """Only some of the hinges."""
+        pieces = is_kept[self.hinge_of]
+        return Hinges(
+            catalogue=self.catalogue,
+            row=self.row[pieces],
+            c=self.c[pieces],
+            point_of_piece=self.point_of_piece[pieces],
+            first_piece=starts(self.sizes[is_kept]),
+            limit=self.limit[is_kept],
+            ridge=self.ridge[is_kept],
+            point=self.point[is_kept],
+        )
+
     def matrix(self, n: int) -> sparse.csr_array:
         """The A for which the pieces are c + A vec(F). vec lays the n rows of F end to end."""
-        a, k = sparse.coo_array(self.catalogue.a[self.row]), self.catalogue.a.shape[1]
+        a, k = self.catalogue.a[self.row].tocoo(), self.catalogue.a.shape[1]
         columns = a.col + k * self.point_of_piece[a.row]
         return sparse.csr_array((a.data, (a.row, columns)), shape=(len(self.c), n * k))
 
     @cached_property
     def is_bound(self) -> np.ndarray:
-        return np.isinf(self.limit)
+        return ~self.is_limited & (self.ridge == 0)
+
+    @property
+    def has_kinks(self) -> bool:
+        """False if each hinge is the square of one piece, which makes the loss smooth."""
+        return self.catalogue.has_kinks
+
+    @cached_property
+    def is_limited(self) -> np.ndarray:
+        """Which hinges are plain ones: neither squared, nor bounds."""
+        return np.isfinite(self.limit)
 
     @cached_property
     def weight(self) -> np.ndarray:
         """Each hinge's weight in J. A bound has none: it is obeyed, and not paid for."""
-        return np.where(self.is_bound, 0, self.limit)
+        return np.where(self.is_limited, self.limit, 0)
+
+    @cached_property
+    def square_weight(self) -> np.ndarray:
+        """The weight in J of each hinge's square."""
+        return np.divide(0.5, self.ridge, out=np.zeros(len(self.ridge)), where=self.ridge > 0)
+
+    def cost(self, heights: np.ndarray) -> float:
+        """What the hinges add to J, at these heights."""
+        return float(heights @ (self.weight + self.square_weight * heights))
+
+    def dual_value(self, alpha: np.ndarray) -> float:
+        """What they add to the dual, at these multipliers."""
+        return float(self.c @ alpha - self.ridge @ self.totals(alpha) ** 2 / 2)
 
     def totals(self, alpha: np.ndarray) -> np.ndarray:
         """S α, without forming S."""
+        if len(alpha) == len(self.limit):  # each hinge has one piece
+            return alpha
         return np.bincount(self.hinge_of, alpha, minlength=len(self.limit))
 
     def pieces(self, F: np.ndarray) -> np.ndarray:
         F = np.ascontiguousarray(F, dtype=float)
         return self.c + _slopes_times(*self.catalogue.entries, self.row, self.point_of_piece, F)
+
+    def slopes(self, pieces: np.ndarray) -> np.ndarray:
+        """The slopes a of some pieces, as the rows of a dense matrix."""
+        a, count = np.zeros((len(pieces), self.catalogue.a.shape[1])), len(pieces)
+        _add_slopes(
+            *self.catalogue.entries, self.row[pieces], np.arange(count), np.ones(count), a
+        )
+        return a
 
     def pull(self, alpha: np.ndarray, n: int) -> np.ndarray:
         """Σ α a over the pieces of each of the n points."""
@@ -116,6 +172,8 @@ class Hinges:
 
     def heights(self, F: np.ndarray) -> np.ndarray:
         """The value of each hinge, which the primal calls its slack ξ."""
+        if len(self.c) == len(self.limit):
+            return np.maximum(self.pieces(F), 0)
         xi = np.zeros(len(self.limit))
         np.maximum.at(xi, self.hinge_of, self.pieces(F))
         return xi

@@ -33,10 +33,10 @@ class Objective:
     def pieces(self) -> int:
         """The most multipliers that a point has in the dual."""
         formula = self.formula
-        if not formula.is_piecewise_linear:
+        if not formula.is_sum_of_hinges:
             return 2 * formula.k  # tangent planes
         bounds = 0 if formula.floor is None else formula.k
-        return bounds + max(sum(map(len, table.plus)) for table in formula.tables)
+        return bounds + max(table.convex_pieces for table in formula.sparse_tables)
 
     @property
     def basis(self) -> np.ndarray:
@@ -71,6 +71,7 @@ class Options:
     max_iter: int | None
     max_dca_steps: int
     verbose: bool
+    is_dca_step: bool = False
 
     def report(self, solver: str, n_iter: int, gap: float) -> None:
         if self.verbose:

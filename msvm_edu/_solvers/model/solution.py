@@ -24,6 +24,7 @@ class Solution:
     """The fit f = b + Σ_i β_i K(x_i, ·), with a certificate."""
 
     beta: np.ndarray  # (n, k), with zero rows off the support
+    W: np.ndarray | None  # (d, k), the weights of a linear fit
     b: np.ndarray  # (k,)
     F: np.ndarray  # the training scores
     penalty: float  # ½ Σ_j ‖h_j‖²
@@ -32,6 +33,7 @@ class Solution:
     alpha: np.ndarray  # the feasible dual point whose value is D
     solver: str
     n_iter: int
+    dual_scores: np.ndarray | None = None  # K β for that dual point, if they were computed
     history: tuple[float, ...] = ()  # J after each DCA step
     settled: bool = True  # False if DCA ran out of steps
 

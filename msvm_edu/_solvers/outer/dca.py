@@ -31,6 +31,7 @@ def solve(
 ) -> Solution:
     """The best of the local solutions reached from each start's training scores."""
     V1, V2 = convex_part(objective), concave_part(objective)
+    step_options = replace(options, is_dca_step=True)
     solved: dict[bytes, Solution] = {}  # starts often meet, and then share their steps
 
     def step(F: np.ndarray) -> Solution:
@@ -38,8 +39,8 @@ def solve(
         key = np.packbits(weights > 0).tobytes()
         if key not in solved:
             latest = next(reversed(solved.values()), None)
-            fit = solve_convex(V1.minus_tangent(V2, weights), options, latest)
-            solved[key] = replace(fit, J=fit.penalty + objective.loss(fit.F))
+            fit = solve_convex(V1.minus_tangent(V2, weights), step_options, latest)
+            solved[key] = replace(fit, J=fit.penalty + objective.loss(fit.F), dual_scores=None)
         return solved[key]
 
     best = None

@@ -16,6 +16,8 @@ from scipy.linalg import solve_triangular
 
 from msvm_edu._kernels import Gram, Kernel
 from msvm_edu._solvers import solve
+from msvm_edu._solvers.certify.gap import relative_gap
+from msvm_edu._solvers.certify.primal import expand, primal_at
 from msvm_edu._solvers.model import Objective, Options, Solution
 from msvm_edu._threads import one_thread
 
@@ -73,6 +75,8 @@ def solve_greedily(objective: Objective, options: Options, max_support: int) -> 
         fit, space = min(((s.fit(options), s) for s in spaces), key=lambda x: x[0].J)
     beta = np.zeros(fit.beta.shape)
     if space.points:  # h = Φ W, and Φ is triangular at the chosen points
-        W = space.Phi.T @ fit.beta
-        beta[space.points] = solve_triangular(space.Phi[space.points].T, W)
-    return replace(fit, beta=beta)
+        beta[space.points] = solve_triangular(space.Phi[space.points].T, fit.W)
+    # That step rounds, so J is computed again, for the coefficients that are returned.
+    primal = primal_at(objective, objective.loss, expand(objective.gram, beta), fit.b)
+    gap = relative_gap(objective, primal.J, D=fit.J - fit.gap * objective.size(fit.J))
+    return replace(fit, **primal._asdict(), gap=gap, history=(primal.J,))

@@ -32,14 +32,14 @@ class LastFit:
         last = self.objective
         is_alike = (
             objective.gram is last.gram
-            and objective.formula.fingerprint == last.formula.fingerprint
+            and objective.formula.is_same(last.formula)
             and objective.fit_intercept == last.fit_intercept
             and np.array_equal(objective.y, last.y)
         )
         if not is_alike:
             return None
         shrink = min(1, (objective.C / last.C).min())
-        return replace(self.solution, alpha=shrink * self.solution.alpha)
+        return replace(self.solution, alpha=shrink * self.solution.alpha, dual_scores=None)
 
 
 def _same(A: np.ndarray, B: np.ndarray) -> bool:

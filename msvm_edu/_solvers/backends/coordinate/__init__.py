@@ -1,21 +1,26 @@
 """Block coordinate ascent on the dual, compiled by numba.
 
 Each round surveys all the points, chooses a working set among those that violate their
-optimality conditions, and raises the dual in that set's multipliers alone.
+optimality conditions, and raises the dual in that set's multipliers alone. Where that is slow,
+some rounds take Newton's step instead (`face`). Once it is clear that most hinges are zero, it
+may go on without them (`by_class`), and the certificate shows whether that was right.
 """
 
 import math
 from collections.abc import Callable, Iterator
 
-from msvm_edu._kernels.gram import WHOLE
-from msvm_edu._solvers.backends.coordinate.ascent import Ascent, Work
+import numpy as np
+
+from msvm_edu._solvers.backends.coordinate.ascent import Ascent
+from msvm_edu._solvers.backends.coordinate.work import Work
 from msvm_edu._solvers.certify import certify
 from msvm_edu._solvers.model import HingeForm, Iterate, Objective, Options, Solution, first_good
+from msvm_edu._solvers.stopping import is_accurate, target_gap
 
 NAME = "coordinate"
 
-# Told the work so far, the gap and the gap that is wanted, it says whether to give up.
-Referee = Callable[[Work, float, float], bool]
+# Told the work so far and the gap that is wanted, it says whether to give up.
+GivesUp = Callable[[Work, float], bool]
 
 
 def bytes_needed(objective: Objective) -> float:
@@ -23,49 +28,62 @@ def bytes_needed(objective: Objective) -> float:
 
 
 def solve(
-    form: HingeForm, options: Options, near: Solution | None, gives_up: Referee | None = None
+    form: HingeForm, options: Options, near: Solution | None, gives_up: GivesUp | None = None
 ) -> Solution:
     """Ascend from the multipliers of `near`, or from 0, until the gap is small or stalls."""
-    if near is not None and near.gap > options.tol:
-        near = None  # a stalled fit may have a wild intercept
-    fits = _fits(Ascent(form, near), options, gives_up)
-    return first_good(fits, lambda fit: is_accurate(form.objective, options.tol, fit))
+    if near is None or near.gap > options.tol or len(near.alpha) != len(form.hinges.c):
+        near = None  # a stalled fit may have a wild intercept, and Newton's has no multipliers
+    fits = _fits(form, Ascent(form, near, Work()), options, gives_up)
+    with np.errstate(over="ignore", invalid="ignore"):  # see `has_diverged`
+        return first_good(fits, lambda fit: is_accurate(form.objective, options, fit))
 
 
-def is_accurate(objective: Objective, tol: float, fit: Solution) -> bool:
-    return fit.gap <= _goal(objective, tol, fit.J, fit.penalty)
-
-
-def _goal(objective: Objective, tol: float, J: float, penalty: float) -> float:
-    """The gap to aim at. It is at most `tol`, but `tol` alone is not always enough."""
-    # At small C, h is a tiny part of J. Since J − J* ≥ ½‖h − h*‖², this puts h within the
-    # share 10 √tol of its own size.
-    for_h = 100 * tol * penalty / objective.size(J)
-    # Ties need two more digits than the default tol. With few points, four are cheap.
-    for_ties = tol * min(1, 1e4 * tol) ** (2 if len(objective.y) <= WHOLE else 1)
-    rounding = 1e-14
-    return min(tol, max(min(for_h, for_ties), rounding))
-
-
-def _fits(ascent: Ascent, options: Options, gives_up: Referee | None) -> Iterator[Solution]:
+def _fits(
+    form: HingeForm, ascent: Ascent, options: Options, gives_up: GivesUp | None
+) -> Iterator[Solution]:
     """A certified fit whenever the estimated gap is small enough, and one at the end."""
-    form, work = ascent.form, ascent.work
+    work, kept = ascent.work, None  # the pieces that remain, while the problem is shrunk
     patience = 200 + len(form.G) / 10  # rounds in which the gap must halve
-    record, record_round, caution = math.inf, 0, 1.0
+    record, record_round, caution, may_shrink = math.inf, 0, 1.0, ascent.may_shrink
     while caution > 0:
         J, penalty, gap = ascent.survey()
-        goal = _goal(form.objective, options.tol, J, penalty)
+        has_diverged = not math.isfinite(J + gap)
+        if has_diverged:  # as it can if rounding has made the Gram matrix indefinite
+            return
+        goal = target_gap(form.objective, options, J, penalty)
+        wanted = caution * goal
         if gap < record / 2:
             record, record_round = gap, work.rounds
         if (work.rounds - record_round) % 20 == 0:
             options.report(NAME, work.rounds, gap)
-        is_stalled = work.rounds - record_round > patience or not math.isfinite(gap)
+        is_stalled = work.rounds - record_round > patience
         is_last = is_stalled or work.rounds == options.max_iter
-        is_near = gap <= caution * goal and work.rounds > 0
-        if is_last or is_near or (is_last := bool(gives_up and gives_up(work, gap, goal))):
-            point = Iterate(NAME, work.rounds, ascent.dual.alpha, ascent.intercept())
-            yield certify(form, point, options.tol)
-            caution = gap / goal / 4  # we are still here, so the estimate was too hopeful
-        if is_last:
-            return
-        ascent.advance()
+        is_near = gap <= wanted and work.rounds > 0
+        if not is_last and not is_near and gives_up:
+            is_last = gives_up(work, wanted)
+
+        if is_last or is_near:
+            point = Iterate(
+                NAME, work.rounds, _all_multipliers(ascent, kept), ascent.intercept()
+            )
+            yield (fit := certify(form, point, options.tol))
+            if is_last:
+                return
+            # We are still here, so the estimate was too hopeful, or there are ties to resolve.
+            if kept is None or fit.gap <= 4 * gap:
+                caution = gap / goal / 4
+            else:  # some of the hinges that were dropped are needed
+                ascent, record = Ascent(form, fit, work), math.inf
+                ascent.survey()
+                kept = ascent.shrink()
+        elif may_shrink and 100 * wanted < gap < 0.03:
+            may_shrink, kept = False, ascent.shrink()
+        ascent.advance(wanted)
+
+
+def _all_multipliers(ascent: Ascent, kept: np.ndarray | None) -> np.ndarray:
+    if kept is None:
+        return ascent.dual.alpha
+    alpha = np.zeros(len(kept))
+    alpha[kept] = ascent.dual.alpha
+    return alpha

@@ -1,15 +1,27 @@
 """The state of coordinate ascent, and one round of it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from msvm_edu._solvers.backends.coordinate.scores import scores_for
-from msvm_edu._solvers.backends.coordinate.steps import KERNEL, Dual, Intercept, ascend, survey
+from msvm_edu._kernels.cache import MAX_BYTES
+from msvm_edu._solvers.backends.coordinate import by_class, face
+from msvm_edu._solvers.backends.coordinate.dual import as_arrays
+from msvm_edu._solvers.backends.coordinate.scores import KernelScores, scores_for
+from msvm_edu._solvers.backends.coordinate.steps import (
+    BY_CLASS,
+    DENSE,
+    SPARSE,
+    Intercept,
+    ascend,
+    survey,
+)
+from msvm_edu._solvers.backends.coordinate.work import Work
 from msvm_edu._solvers.model import HingeForm, Solution
-from msvm_edu._solvers.model.hinges import starts
 
 _WORK_BETWEEN_STOPS = 2e8  # compiled code does not hear a stop, so it must return often
+_FEWEST_TO_SHRINK = 20_000  # with fewer scores, forming the blocks costs what it saves
 
 
 class Estimate(NamedTuple):
@@ -18,25 +30,15 @@ class Estimate(NamedTuple):
     gap: float
 
 
-class Work:
-    """Counts of what has been done. Choices rest on these, and on no clock, so fits repeat."""
-
-    def __init__(self) -> None:
-        self.rounds = 0
-        self.pieces = 0.0  # that were looked at
-        self.products = 0.0  # multiplications in the updates of scores
-        self.kernel_values = 0.0
-
-
 class Ascent:
     """The multipliers, with the scores and the intercept that go with them."""
 
-    def __init__(self, form: HingeForm, near: Solution | None) -> None:
+    def __init__(self, form: HingeForm, near: Solution | None, work: Work) -> None:
         objective, k = form.objective, form.G.shape[1]
         alpha = np.zeros(len(form.hinges.c)) if near is None else near.alpha.copy()
-        self.form, self.dual, self.work = form, _as_arrays(form, alpha), Work()
+        self.form, self.dual, self.work = form, as_arrays(form, alpha), work
         self.U = form.beta(alpha)
-        self.scores = scores_for(objective, self.U)
+        self.scores = scores_for(objective, self.U, None if near is None else near.dual_scores)
         spread = self.scores.spread if self.scores.spread > 0 else 1 / objective.C.sum()
         self.least_sigma = spread / 20 if objective.fit_intercept else 0.0
         self.largest_c = float(np.abs(self.dual.c).max())
@@ -44,6 +46,7 @@ class Ascent:
         self.b = Intercept(shift, self.U.sum(axis=0), self.least_sigma, 0.0)
         self.total_before = np.zeros(k)
         self.violation = np.zeros(len(self.U))
+        self.last_newton_step = work.seconds
 
     def survey(self) -> Estimate:
         """Look at every point."""
@@ -52,18 +55,78 @@ class Ascent:
         penalty, loss, excess, breach = survey(
             self.dual, self.h, b, self.U, form.G, self.violation
         )
-        self.work.pieces += len(self.dual.alpha)
         J = penalty + loss + form.constant
         if b.sigma > 0:  # making Σ β = 0 will move the scores, and with them the gap
-            excess = max(excess, self._extent(b.total))
-        return Estimate(J, penalty, excess / form.objective.size(J) + breach)
+            imbalance = self._extent(b.total)
+            if not form.hinges.has_kinks:  # the change is then of second order
+                imbalance *= self.scores.spread * imbalance
+            excess = max(excess, imbalance)
+        gap = excess / form.objective.size(J) + breach
+        self.work.add(pieces=len(self.dual.alpha))
+        self.work.record(gap)
+        return Estimate(J, penalty, gap)
 
     def intercept(self) -> np.ndarray:
         """The b that keeps the scores, on average, once Σ β is made 0."""
         m = self.scores.m
         return self.form.objective.project(self.b.shift - m @ self.U + m.mean() * self.b.total)
 
-    def advance(self) -> None:
+    @property
+    def may_shrink(self) -> bool:
+        """Whether the loss has the shape that `by_class` needs, and enough points to gain."""
+        is_suited = len(self.dual.rivals.j) > 0 and self.form.hinges.catalogue.sums_to_zero
+        is_large = isinstance(self.scores, KernelScores) and self.U.size >= _FEWEST_TO_SHRINK
+        if not is_suited or not is_large or self.form.G.any():
+            return False
+        return 1e-20 < self.form.objective.gram.diagonal.max() < 1e20  # for single precision
+
+    def shrink(self) -> np.ndarray | None:
+        """Drop the hinges that are far from their kinks, if that pays. Returns which remain."""
+        hinges, alpha = self.form.hinges, self.dual.alpha
+        margin = max(self.violation.max() / 2, self.largest_c / 50)
+        is_kept = (alpha > 0) | (hinges.pieces(self.h.T + self.b.shift) > -margin)
+        form = replace(self.form, hinges=hinges.subset(is_kept))
+        values = by_class.block_values(by_class.scores_in_use(form))
+        in_support = int(self.U.any(axis=1).sum()) * len(self.U)  # values in the present rows
+        if not 0 < values < min(2 * in_support, MAX_BYTES // 4):
+            return None
+        self.form, self.dual = form, as_arrays(form, alpha[is_kept])
+        self.scores = by_class.ScoresByClass(form, self.scores, self.h)
+        self.work.add(kernel_values=values)
+        return is_kept
+
+    def advance(self, goal: float) -> None:
+        """One round towards this gap: coordinate steps or, if it should pay, Newton's step."""
+        work, size = self.work, face.size(self.dual)
+        cost = face.seconds(size)
+        # The other steps first get about as much time, so a useless one wastes only a share.
+        is_due = work.seconds - self.last_newton_step > 0.7 * cost
+        if is_due and size and work.seconds_to(goal, rounds=2) > cost:
+            self._newton_step()
+            work.seconds += cost
+            self.last_newton_step = work.seconds
+        else:
+            self._coordinate_steps()
+        work.end_round()
+
+    def _newton_step(self) -> None:
+        """Maximise the dual on the present face. A far larger σ finds the intercept too."""
+        b, here = self.b, face.Face(self.form, self.dual)
+        imbalance = self._extent(b.total)
+        sigma = min(2000 * self.least_sigma, self.largest_c / (imbalance + 1e-300))
+        sigma = max(sigma, b.sigma)
+        F = self.h[:, here.points].T + b.shift + sigma * b.total
+        dU = here.step(self.scores.block(here.points) + sigma, F)
+        self.U[here.points] += dU
+        self.scores.add(here.points, dU)
+        b.total[:] += dU.sum(axis=0)
+        # If the face cannot make Σ β = 0, the multiplier of that constraint means nothing.
+        change = sigma * self.form.objective.project(b.total)
+        is_balanced = self._extent(b.total) < imbalance / 4
+        if is_balanced or self._extent(change) < self.violation.max():
+            b.shift[:] += change
+
+    def _coordinate_steps(self) -> None:
         """Raise the dual in one working set."""
         (n, k), done = self.U.shape, self.work
         worst = max(float(self.violation.max()), 0.0)
@@ -71,17 +134,19 @@ class Ascent:
             self._adapt_sigma(worst)
         work = self.scores.working_set(self.violation, self.h)
         pieces, width = len(self.dual.alpha) / n, work.rows.size / max(len(work.points), 1)
+        if work.kind == BY_CLASS:
+            width = work.blocks.sizes.mean()
         most = _WORK_BETWEEN_STOPS / (50 + 15 * pieces + k * width / 6)
         wanted = int(min(self.scores.visits(work, done.rounds), most)) + 1
+        # Moving a point takes far longer than looking at it, so only the worst are moved.
+        small = worst / (5 if work.kind == BY_CLASS else 10)
         dU = np.zeros((len(work.points), k))
-        visits, moves = ascend(self.dual, work, self.b, worst / 50, wanted, done.rounds, dU)
+        visits, moves = ascend(self.dual, work, self.b, small, wanted, done.rounds, dU)
         self.U[work.points] += dU
         products, kernel_values = self.scores.update(work, dU)
 
-        done.rounds += 1
-        done.pieces += (visits + 2 * moves) * (pieces + 2)
-        done.products += products + width * (2 * moves + (work.kind != KERNEL) * k * visits)
-        done.kernel_values += kernel_values
+        products += width * (2 * moves + (work.kind in (DENSE, SPARSE)) * k * visits)
+        done.add((visits + 2 * moves) * (pieces + 2), products, kernel_values)
 
     def _adapt_sigma(self, violation: float) -> None:
         """Keep σ small, for long steps in α, unless only the intercept has far to go."""
@@ -100,20 +165,3 @@ class Ascent:
         """The size of a vector of scores, apart from any shift that changes nothing."""
         entries = v.tolist() if self.dual.share else [0.0, *v.tolist()]
         return max(entries) - min(entries)
-
-
-def _as_arrays(form: HingeForm, alpha: np.ndarray) -> Dual:
-    hinges, (n, k) = form.hinges, form.G.shape
-    first = hinges.first_piece[:-1]
-    return Dual(
-        starts(np.bincount(hinges.point, minlength=n)),
-        hinges.first_piece,
-        hinges.row[first] - first,
-        *hinges.catalogue.entries,
-        hinges.catalogue.c,
-        hinges.weight,
-        alpha,
-        unused=np.maximum(hinges.limit - hinges.totals(alpha), 0),
-        values=np.zeros(hinges.catalogue.sizes.max()),
-        share=form.objective.formula.sums_to_zero / k,
-    )

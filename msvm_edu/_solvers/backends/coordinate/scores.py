@@ -11,11 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from msvm_edu._kernels.gram import WHOLE
-from msvm_edu._kernels.rows import add_rows, centred_block
+from msvm_edu._kernels.rows import add_rows, centred_block, centred_scores
 from msvm_edu._solvers.backends.coordinate.steps import DENSE, KERNEL, SPARSE, WorkingSet
 from msvm_edu._solvers.model import Objective
-
-_NONE = np.zeros(0, dtype=np.uint32)
 
 
 class Scores(Protocol):
@@ -34,13 +32,20 @@ class Scores(Protocol):
     def update(self, work: WorkingSet, dU: np.ndarray) -> tuple[int, int]:
         """Pass the changes on. Returns how many products and kernel values that took."""
 
+    def block(self, points: np.ndarray) -> np.ndarray:
+        """The centred Gram matrix of some points."""
 
-def scores_for(objective: Objective, U: np.ndarray) -> Scores:
+    def add(self, points: np.ndarray, dU: np.ndarray) -> None:
+        """Pass on changes that were made outside any working set."""
+
+
+def scores_for(objective: Objective, U: np.ndarray, KU: np.ndarray | None) -> Scores:
+    """The way that suits this problem. KU is the product K U, if that is known."""
     n, k = U.shape
     gram = objective.gram
     if gram.is_linear and (n > WHOLE or k * gram.X.size < n * n):
         return LinearScores(objective, U)
-    return WholeScores(objective, U) if n <= WHOLE else KernelScores(objective, U)
+    return WholeScores(objective, U) if n <= WHOLE else KernelScores(objective, U, KU)
 
 
 class LinearScores:
@@ -66,7 +71,7 @@ class LinearScores:
             points = self.rng.choice(points, self.max_size, replace=False)
         X, diagonal = self.gram.X[points], self.gram.diagonal[points]
         if not self.is_sparse:
-            return WorkingSet(DENSE, points, diagonal, self.W, X, _NONE, _NONE)
+            return WorkingSet(DENSE, points, diagonal, self.W, X)
         first, columns = X.indptr.astype(np.uint32), X.indices.astype(np.uint32)
         return WorkingSet(SPARSE, points, diagonal, self.W, X.data[None], first, columns)
 
@@ -76,6 +81,13 @@ class LinearScores:
     def update(self, work: WorkingSet, dU: np.ndarray) -> tuple[int, int]:
         return self.sweep, 0  # the steps changed W in place, so only the next survey is left
 
+    def block(self, points: np.ndarray) -> np.ndarray:
+        return self.gram.block(points)
+
+    def add(self, points: np.ndarray, dU: np.ndarray) -> None:
+        change = self.gram.X[points].T @ dU
+        self.W += change if self.is_sparse else change.T
+
 
 class WholeScores:
     """With few points, all of them are one working set, from start to end."""
@@ -84,10 +96,10 @@ class WholeScores:
         K, points = objective.gram.whole, np.arange(len(U))
         means = K @ np.full(len(K), objective.fit_intercept / len(K))
         self.m = means - means.mean() / 2
-        K = centred_block(K, points, points, self.m)
+        K = centred_block(K, points, points, self.m, np.empty(K.shape))
         diagonal = np.maximum(K.diagonal(), 0)
         self.spread = float(diagonal.mean())
-        self.work = WorkingSet(KERNEL, points, diagonal, U.T @ K, K, _NONE, _NONE)
+        self.work = WorkingSet(KERNEL, points, diagonal, U.T @ K, K)
 
     def h(self, total: np.ndarray) -> np.ndarray:
         return self.work.W
@@ -102,31 +114,39 @@ class WholeScores:
     def update(self, work: WorkingSet, dU: np.ndarray) -> tuple[int, int]:
         return 0, 0
 
+    def block(self, points: np.ndarray) -> np.ndarray:
+        return self.work.rows.take(points, axis=0).take(points, axis=1)
+
+    def add(self, points: np.ndarray, dU: np.ndarray) -> None:
+        self.work.W[:] += dU.T @ self.work.rows[points]
+
 
 class KernelScores:
     """h = Uᵀ K, brought up to date from the rows of the points that moved."""
 
-    def __init__(self, objective: Objective, U: np.ndarray) -> None:
+    def __init__(self, objective: Objective, U: np.ndarray, KU: np.ndarray | None) -> None:
         n, k = U.shape
         self.gram, self.cache = objective.gram, objective.gram.cache
         self.max_size = min(int(np.clip(2.5 * np.sqrt(n * k), 256, 1024)), self.cache.capacity)
-        self.size = min(64, self.max_size)  # few at first, while the scores say little
+        # Few at first, while the scores say little.
+        self.size = self.max_size if U.any() else min(64, self.max_size)
         self.fresh = self.kept = np.zeros(0, dtype=int)
         self.m, self.spread, self.classes = np.zeros(n), 0.0, []
         self.rng = np.random.default_rng(0)
         if objective.fit_intercept:
-            self.classes = [np.flatnonzero(objective.y == j) for j in range(k)]
-            some = np.linspace(0, n - 1, 16).astype(
-                int
-            )  # a few rows give the means well enough
+            self.classes = [np.flatnonzero(objective.y == j) for j in np.unique(objective.y)]
+            # A few rows give the means well enough.
+            some = np.linspace(0, n - 1, 16).astype(int)
             K = self.gram.rows(some)
             self.m = K.mean(axis=0) - K[:, some].mean() / 2
             self.spread = float(K[:, some].diagonal().mean() - K[:, some].mean())
-        self.H = self.gram.times(U).T.copy()
+        self.H = (self.gram.times(U) if KU is None else KU).T.copy()
         self.mU = self.m @ U
+        self._h = np.empty((k, n))
+        self._block = np.empty(self.max_size**2)  # a new array each round would take longer
 
     def h(self, total: np.ndarray) -> np.ndarray:
-        return self.H - np.outer(total, self.m) - self.mU[:, None]
+        return centred_scores(self.H, total, self.m, self.mU, self._h)
 
     def working_set(self, violation: np.ndarray, h: np.ndarray) -> WorkingSet:
         points = self._choose(violation)
@@ -136,13 +156,14 @@ class KernelScores:
         else:
             K = np.ascontiguousarray(self.gram.block(points))
             rows = columns = np.arange(len(points))
-        K = centred_block(K, rows, columns, self.m[points])
+        out = self._block[: len(points) ** 2].reshape(len(points), len(points))
+        K = centred_block(K, rows, columns, self.m[points], out)
         diagonal = np.maximum(K.diagonal(), 0)
-        return WorkingSet(KERNEL, points, diagonal, h.take(points, axis=1), K, _NONE, _NONE)
+        return WorkingSet(KERNEL, points, diagonal, h.take(points, axis=1), K)
 
     def visits(self, work: WorkingSet, n_iter: int) -> int:
         """Few, while the set still changes from round to round."""
-        return max(min(100, 4 + n_iter**2 // 12) * len(work.points), 5000)
+        return min(100, 3 + n_iter**2 // 100) * len(work.points)
 
     def update(self, work: WorkingSet, dU: np.ndarray) -> tuple[int, int]:
         has_moved, n = dU.any(axis=1), len(self.m)
@@ -150,8 +171,19 @@ class KernelScores:
         new_rows = np.count_nonzero(~self.cache.holds(points))
         add_rows(self.H, self.cache.rows, self.cache.fetch(points), dU[has_moved])
         self.mU += self.m[work.points] @ dU
-        self.fresh = np.setdiff1d(points, self.kept, assume_unique=True)
+        is_fresh = np.zeros(n, dtype=bool)
+        is_fresh[points], is_fresh[self.kept] = True, False
+        self.fresh = np.flatnonzero(is_fresh)
         return n * int(np.count_nonzero(dU)), n * int(new_rows) + work.rows.size
+
+    def block(self, points: np.ndarray) -> np.ndarray:
+        return self.gram.block(points) - self.m[points] - self.m[points, None]
+
+    def add(self, points: np.ndarray, dU: np.ndarray) -> None:
+        change = np.zeros(self.H.shape[::-1])
+        change[points] = dU
+        self.H += self.gram.times(change).T
+        self.mU += self.m[points] @ dU
 
     def _choose(self, violation: np.ndarray) -> np.ndarray:
         """The worst violators, and some of the points that have just moved.
@@ -159,7 +191,7 @@ class KernelScores:
         The worst are often neighbours, which all pull one way. Chance, and the points that
         pulled the other way a moment ago, give the steps more directions.
         """
-        priority = violation * self.rng.random(len(violation)) ** 0.3
+        priority = violation * self.rng.random(len(violation)) ** 0.5
         self.kept = self.rng.permutation(self.fresh)[: self.size // 3]
         # Under Σ β = 0, no class can move unless the others do.
         for members in self.classes:

@@ -4,6 +4,8 @@ The dual's gradient in a multiplier is the value of its piece. So within each hi
 belongs on the highest pieces, where what is unused of the limit sits on the flat piece 0.
 A step moves weight from the lowest piece that has any to the highest of the others. The
 height between the two is the hinge's *violation*, and is at most 0 at the optimum.
+
+A squared hinge has no limit. Instead, its flat piece rises to ρ Σ α as weight leaves it.
 """
 
 from typing import NamedTuple
@@ -11,29 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from msvm_edu._compiled import compiled, inlined
+from msvm_edu._solvers.backends.coordinate.block import read_rivals, solve_block
+from msvm_edu._solvers.backends.coordinate.dual import Dual
 
 FLAT = -1  # stands for a hinge's piece 0
-KERNEL, DENSE, SPARSE = range(3)  # the kinds of working set
+KERNEL, DENSE, SPARSE, BY_CLASS = range(4)  # the kinds of working set
 
-
-class Dual(NamedTuple):
-    """The hinges as plain arrays, with their multipliers.
-
-    Copies of a hinge all read their pieces from the catalogue, which is small.
-    """
-
-    first_hinge: np.ndarray  # of each point
-    first_piece: np.ndarray  # of each hinge
-    to_row: np.ndarray  # from a hinge's pieces to their rows in the catalogue
-    first_entry: np.ndarray  # of each row's slope, whose entries are a at the classes j
-    j: np.ndarray
-    a: np.ndarray
-    c: np.ndarray
-    weight: np.ndarray
-    alpha: np.ndarray
-    unused: np.ndarray  # limit − Σ α, for each hinge
-    values: np.ndarray  # of the pieces of the hinge that was last looked at
-    share: float  # of a score in the mean that is subtracted: 1/k, or 0 if the scores are free
+# Over-relaxation: going past the top of each parabola saves sweeps. Any factor below 2 ascends.
+_RELAXATION = 1.3
 
 
 class Intercept(NamedTuple):
@@ -48,6 +35,20 @@ class Intercept(NamedTuple):
     reach: float  # how far the intercept may go before the other points are consulted
 
 
+class Blocks(NamedTuple):
+    """For each class, the Gram matrix of the points whose score in that class is in use."""
+
+    sizes: np.ndarray
+    places: np.ndarray  # [p, j] is the place of point p in block j, or −1
+    values: np.ndarray  # of all the blocks, end to end, in single precision
+
+
+_NONE = np.zeros(0, dtype=np.uint32)
+_NO_BLOCKS = Blocks(
+    np.zeros(0, dtype=int), np.zeros((0, 0), dtype=int), np.zeros(0, np.float32)
+)
+
+
 class WorkingSet(NamedTuple):
     """Some points, and what gives their scores. Changing u_p by Δu adds Δu ⊗ rows[p] to W.
 
@@ -60,8 +61,9 @@ class WorkingSet(NamedTuple):
     diagonal: np.ndarray
     W: np.ndarray  # with a row for each class or, if the features are sparse, for each feature
     rows: np.ndarray  # if they are sparse, all their entries in one row,
-    first_entry: np.ndarray  # and where each point's entries start,
-    columns: np.ndarray  # and their features
+    first_entry: np.ndarray = _NONE  # and where each point's entries start,
+    columns: np.ndarray = _NONE  # and their features
+    blocks: Blocks = _NO_BLOCKS  # in place of the rows, if the scores are kept by class
 
 
 @compiled
@@ -82,17 +84,40 @@ def survey(
             penalty += U[i, j] * (h[j, i] - mean) / 2
             f[j] = h[j, i] - mean + b.shift[j] - mean_shift
             cost += G[i, j] * f[j]
-        for t in range(dual.first_hinge[i], dual.first_hinge[i + 1]):
+        first = dual.first_hinge[i]
+        if len(dual.rivals.j):
+            violation[i] = read_rivals(dual, i, f, 0.0)
+            for t in range(first, dual.first_hinge[i + 1]):
+                value, alpha = dual.values[t - first], dual.alpha[t]
+                if value <= 0 and alpha == 0:
+                    continue
+                paid, excess, over = _terms(dual, t, max(value, 0.0), alpha * value, alpha)
+                cost, gap, breach = cost + paid, gap + excess, max(breach, over)
+            continue
+        for t in range(first, dual.first_hinge[i + 1]):
             violation[i] = max(violation[i], _worst_pair(dual, t, f, 0.0)[2])
-            height = earned = 0.0
+            height = earned = total = 0.0
             for r in range(dual.first_piece[t], dual.first_piece[t + 1]):
                 value = dual.values[r - dual.first_piece[t]]
                 height, earned = max(height, value), earned + dual.alpha[r] * value
-            cost += dual.weight[t] * height
-            gap += abs(dual.weight[t] * height - earned)
-            if dual.weight[t] == 0:
-                breach = max(breach, height)
+                total += dual.alpha[r]
+            paid, excess, over = _terms(dual, t, height, earned, total)
+            cost, gap, breach = cost + paid, gap + excess, max(breach, over)
     return penalty, cost, gap, breach
+
+
+@inlined
+def _terms(
+    dual: Dual, t: int, height: float, earned: float, total: float
+) -> tuple[float, float, float]:
+    """What hinge t adds to J and to the gap, and its breach if it is a bound.
+
+    Over its pieces, `earned` is Σ α · value, and `total` is Σ α.
+    """
+    weight, ridge = dual.weight[t], dual.ridge[t]
+    paid = height**2 / (2 * ridge) if ridge > 0 else weight * height
+    breach = height if weight == 0 and ridge == 0 else 0.0
+    return paid, abs(paid - earned + ridge * total**2 / 2), breach
 
 
 @compiled
@@ -120,7 +145,7 @@ def ascend(
             state = _draw(order, place, active, state)
             p = order[place]
             _read_scores(work, b, p, f)
-            K_ii = work.diagonal[p] + b.sigma
+            K_ii = (work.diagonal[p] + b.sigma) / _RELAXATION
             violation = _improve(dual, work.points[p], f, K_ii, small, du, slope)
             if violation > small:
                 _record(work, b, p, du, dU)
@@ -155,6 +180,11 @@ def _improve(
     k, violation, mean = len(f), -np.inf, 0.0
     for j in range(k):
         mean += dual.share * f[j]
+    if len(dual.rivals.j):
+        violation = read_rivals(dual, i, f, mean)
+        if violation > small:
+            solve_block(dual, i, K_ii, du)
+        return violation
     for attempt in range(1 if k == 2 else 10):
         moved = False
         for t in range(dual.first_hinge[i], dual.first_hinge[i + 1]):
@@ -165,10 +195,15 @@ def _improve(
                 total, squares = _direction(dual, t, low, high, slope)
                 # The dual is a parabola along this step. Go to its top, if there is weight.
                 bend = K_ii * max(squares - dual.share * total**2, 1e-16 * squares)
+                if low == FLAT or high == FLAT:
+                    bend += dual.ridge[t]
                 amount = _move(dual, t, low, high, height / bend)
-                for j in range(k):
-                    du[j] -= amount * slope[j]
-                    f[j] -= K_ii * amount * slope[j]
+                for r, change in (high, amount), (low, -amount):
+                    if r != FLAT:
+                        row = r + dual.to_row[t]
+                        for e in range(dual.first_entry[row], dual.first_entry[row + 1]):
+                            du[dual.j[e]] -= change * dual.a[e]
+                            f[dual.j[e]] -= K_ii * change * dual.a[e]
                 mean -= dual.share * K_ii * amount * total
                 moved = True
         if not moved:
@@ -180,7 +215,7 @@ def _improve(
 def _worst_pair(dual: Dual, t: int, f: np.ndarray, mean: float) -> tuple[int, int, float]:
     """The pieces to move weight from and to in hinge t, and the height between them."""
     first, last = dual.first_piece[t], dual.first_piece[t + 1]
-    low, lowest = FLAT, 0.0 if dual.unused[t] > 0 else np.inf
+    low, lowest, total = FLAT, np.inf, 0.0
     for r in range(first, last):
         row = np.uint64(r + dual.to_row[t])
         value = dual.c[row]
@@ -189,7 +224,11 @@ def _worst_pair(dual: Dual, t: int, f: np.ndarray, mean: float) -> tuple[int, in
         dual.values[r - first] = value
         if value < lowest and dual.alpha[r] > 0:
             low, lowest = r, value
-    high, highest = FLAT, -np.inf if low == FLAT else 0.0
+        total += dual.alpha[r]
+    flat = dual.ridge[t] * total
+    if flat <= lowest and dual.unused[t] > 0:
+        low, lowest = FLAT, flat
+    high, highest = FLAT, -np.inf if low == FLAT else flat
     for r in range(first, last):
         if dual.values[r - first] > highest and r != low:
             high, highest = r, dual.values[r - first]
@@ -200,17 +239,19 @@ def _worst_pair(dual: Dual, t: int, f: np.ndarray, mean: float) -> tuple[int, in
 def _direction(
     dual: Dual, t: int, low: int, high: int, slope: np.ndarray
 ) -> tuple[float, float]:
-    """Write a_high − a_low into `slope`, and return its sum and its sum of squares."""
-    for j in range(len(slope)):
-        slope[j] = 0.0
+    """The sum and the sum of squares of a_high − a_low. `slope` is scratch space, kept at 0."""
     for r, sign in (high, 1.0), (low, -1.0):
         if r != FLAT:
             row = r + dual.to_row[t]
             for e in range(dual.first_entry[row], dual.first_entry[row + 1]):
                 slope[dual.j[e]] += sign * dual.a[e]
     total = squares = 0.0
-    for j in range(len(slope)):
-        total, squares = total + slope[j], squares + slope[j] ** 2
+    for r in high, low:
+        if r != FLAT:
+            row = r + dual.to_row[t]
+            for e in range(dual.first_entry[row], dual.first_entry[row + 1]):
+                entry, slope[dual.j[e]] = slope[dual.j[e]], 0.0
+                total, squares = total + entry, squares + entry**2
     return total, squares
 
 
@@ -234,6 +275,8 @@ def _read_scores(work: WorkingSet, b: Intercept, p: int, f: np.ndarray) -> None:
         if work.kind == DENSE:
             for l in range(W.shape[1]):
                 h += W[j, l] * rows[p, l]
+        elif work.kind == BY_CLASS and work.blocks.places[p, j] >= 0:
+            h = W[j, work.blocks.places[p, j]]
         f[j] = h + b.shift[j]
     if work.kind == SPARSE:
         for e in range(work.first_entry[p], work.first_entry[p + 1]):
@@ -246,13 +289,20 @@ def _read_scores(work: WorkingSet, b: Intercept, p: int, f: np.ndarray) -> None:
 def _record(work: WorkingSet, b: Intercept, p: int, du: np.ndarray, dU: np.ndarray) -> None:
     """Pass the change Δu in point p on to the scores, and clear it."""
     W, rows = work.W, work.rows
+    block_end = 0
     for j in range(len(du)):
         change, du[j] = du[j], 0.0
+        size = work.blocks.sizes[j] if work.kind == BY_CLASS else 0
+        block_end += size * size
         if change == 0:
             continue
         if work.kind == SPARSE:
             for e in range(work.first_entry[p], work.first_entry[p + 1]):
                 W[work.columns[e], j] += change * rows[0, e]
+        elif work.kind == BY_CLASS:
+            start = np.uint64(block_end - (size - work.blocks.places[p, j]) * size)
+            for position in range(np.uint64(size)):
+                W[j, position] += change * work.blocks.values[start + position]
         else:
             for l in range(W.shape[1]):
                 W[j, l] += change * rows[p, l]

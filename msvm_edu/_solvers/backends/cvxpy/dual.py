@@ -7,7 +7,8 @@ Each piece c + a·f gets a multiplier α ≥ 0. For point i put u_i = −G_i −
     subject to  Σ α ≤ limit within each hinge,   Σ_i β_i = 0 (only with an intercept).
 
 The fit is h = Σ_i β_i K(x_i, ·), and b is the multiplier of the last constraint. A bound
-f_j ≥ floor is the piece floor − f_j, whose multiplier has no limit.
+f_j ≥ floor is the piece floor − f_j, whose multiplier has no limit. Nor have those of a squared
+hinge, which instead take ρ (Σ α)²/2 off the dual.
 """
 
 import cvxpy as cp
@@ -33,7 +34,7 @@ def at_scale(form: HingeForm, scale: float, max_iter: int | None) -> Iterate:
     alpha = cp.Variable(len(hinges.c), nonneg=True)
     U = -form.G / scale - cp.reshape(hinges.matrix(n).T @ alpha, (n, k), order="C")
     constraints = []
-    if (soft := ~hinges.is_bound).any():
+    if (soft := hinges.is_limited).any():
         constraints.append(hinges.S[soft] @ alpha <= hinges.limit[soft] / scale)
 
     # In the basis of the scores, subtracting the mean is multiplying by Qᵀ.
@@ -46,6 +47,9 @@ def at_scale(form: HingeForm, scale: float, max_iter: int | None) -> Iterate:
     constraints.append(Phi.T @ beta == W)  # so that ‖W‖² = Σ K_il ⟨β_i, β_l⟩
 
     D = hinges.c @ alpha - cp.sum_squares(W) / 2
+    if (squared := hinges.ridge > 0).any():
+        root = np.sqrt(scale * hinges.ridge[squared])
+        D -= cp.sum_squares(cp.multiply(root, hinges.S[squared] @ alpha)) / 2
     n_iter = _clarabel.solve(cp.Problem(cp.Maximize(D), constraints), max_iter)
 
     b = balance.dual_value @ Q if objective.fit_intercept else np.zeros(k)

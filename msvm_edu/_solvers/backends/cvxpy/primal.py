@@ -5,11 +5,12 @@ With K = Φ Φᵀ the training scores are F = Φ W + b, and each hinge gets a sl
     minimise    ½ ‖W‖² + ⟨G, F⟩ + Σ_t limit_t ξ_t
     subject to  ξ_t ≥ 0,   ξ_t ≥ each piece of hinge t.
 
-A bound F ≥ floor is a hinge with an infinite limit, so it gets no slack. For the same
-problem in the lessons' own letters, see `msvm_edu.textbook`.
+A squared hinge pays for ξ_t² instead. A bound F ≥ floor is a hinge that gets no slack. For the
+same problem in the lessons' own letters, see `msvm_edu.textbook`.
 """
 
 import cvxpy as cp
+import numpy as np
 
 from msvm_edu._solvers.backends.cvxpy import at_some_scale, bytes_needed, smooth
 from msvm_edu._solvers.backends.cvxpy.model import Model
@@ -32,7 +33,9 @@ def _solve(form: HingeForm, scale: float, max_iter: int | None) -> Iterate:
     if (soft := ~hinges.is_bound).any():
         xi = cp.Variable(soft.sum(), nonneg=True)
         slack = hinges.S[soft].T @ xi
-        loss += hinges.limit[soft] @ xi
+        loss += hinges.weight[soft] @ xi
+        if hinges.ridge.any():
+            loss += cp.sum_squares(cp.multiply(np.sqrt(hinges.square_weight[soft]), xi))
     pieces = hinges.c + hinges.matrix(len(form.G)) @ cp.vec(F, order="C") <= slack
     n_iter = model.minimise(loss, [pieces], max_iter)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
 from msvm_edu._errors import SolverFailure
 from msvm_edu._formula.convex import convex_values
@@ -59,12 +60,15 @@ def _tangent_form(objective: Objective, F: np.ndarray, steps: tuple[float, ...])
     size = np.maximum(np.abs(rest).max(axis=(1, 2)), 1e-12)
     rest /= size[:, None, None]
     templates = [
-        bounded(Template(r, [len(r)], [scale]), objective.formula)
-        for r, scale in zip(rest, size)
+        bounded(_one_hinge(r, scale), objective.formula) for r, scale in zip(rest, size)
     ]
     hinges = Catalogue(templates).lay_out(np.arange(n), objective.C)
     weighted = objective.C[:, None] * centre
     return HingeForm(objective, weighted[:, 0].sum(), weighted[:, 1:], hinges)
+
+
+def _one_hinge(planes: np.ndarray, weight: float) -> Template:
+    return Template(planes[:, 0], sparse.csr_array(planes[:, 1:]), [len(planes)], [weight], [0])
 
 
 def _planes(objective: Objective, F: np.ndarray) -> np.ndarray:

@@ -1,10 +1,13 @@
-"""Mehrotra's predictor–corrector method, for every convex piecewise-linear loss.
+"""Mehrotra's predictor–corrector method, for every convex sum of hinges and squared hinges.
 
 Give each hinge of the loss its flat piece 0 as well, so that its multipliers α ≥ 0 add up to
 its limit. Let z ≥ 0 be how far a piece lies below its hinge. At the optimum α z = 0, and the
 method follows the path α z = μ, by Newton's steps, as μ falls to 0.
+
+A bound and a squared hinge have no limit, and so no flat piece. Their heights are 0 and ρ Σ α.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
@@ -16,6 +19,7 @@ from msvm_edu._solvers.backends.interior.multiplier_space import MultiplierSpace
 from msvm_edu._solvers.backends.interior.space import Space
 from msvm_edu._solvers.certify import certify
 from msvm_edu._solvers.model import HingeForm, Iterate, Objective, Options, Solution, first_good
+from msvm_edu._solvers.stopping import may_hide_ties
 
 NAME = "interior-point"
 _MAX_ITER = 200
@@ -39,8 +43,15 @@ def solve(form: HingeForm, options: Options, near: Solution | None) -> Solution:
 
     The error in the scores can be the square root of the gap, and ties are read from them.
     """
-    space = _cheaper_space(form.objective)(form.objective)
-    point, n_iter = _follow_path(form, space, options)
+    objective = form.objective
+    space = _cheaper_space(objective)(objective)
+    fits = (_certify(form, space, options, *end) for end in _follow_path(form, space, options))
+    return first_good(fits, lambda fit: not may_hide_ties(objective, fit.F, fit.gap))
+
+
+def _certify(
+    form: HingeForm, space: Space, options: Options, point: _Point, n_iter: int
+) -> Solution:
     Q, m = form.objective.basis, len(form.hinges.c)
     # The multipliers alone usually give the fit; at large C, the primal has more digits.
     ends = [None, *([point.W @ Q] if isinstance(space, FeatureSpace) else [])]
@@ -66,7 +77,11 @@ def _cheaper_space(objective: Objective) -> type[FeatureSpace | MultiplierSpace]
     return FeatureSpace if quick else MultiplierSpace
 
 
-def _follow_path(form: HingeForm, space: Space, options: Options) -> tuple[_Point, int]:
+def _follow_path(
+    form: HingeForm, space: Space, options: Options
+) -> Iterator[tuple[_Point, int]]:
+    """The point at which the gap is tol² and, if that is not enough, later ones."""
+    goal = max(options.tol**2, 1e-14)
     layout = Layout(form)
     point = best = _start(layout, space)
     least, last_gain, remaining = np.inf, 0, 1.0
@@ -81,20 +96,23 @@ def _follow_path(form: HingeForm, space: Space, options: Options) -> tuple[_Poin
             last_gain = n_iter
         if gap < least or not is_rounding:
             best, least = point, gap
-        is_solved = gap <= max(options.tol**2, 1e-14) and n_iter > 0
+        is_solved = gap <= goal and n_iter > 0
         is_stalled = (is_rounding and n_iter > last_gain + 1) or promised < 1e-20
-        if is_solved or is_stalled or n_iter == (options.max_iter or _MAX_ITER):
-            break
+        is_last = is_stalled or n_iter == (options.max_iter or _MAX_ITER)
+        if is_solved or is_last:
+            yield best, n_iter
+            if is_last or gap <= 1e-14:
+                return
+            goal = max(gap / 100, 1e-14)
         t, step = newton.step()
         point, remaining = point.plus(t, step), remaining * (1 - t)
-    return best, n_iter
 
 
 def _start(layout: Layout, space: Space) -> _Point:
     """f = 0, with each limit shared equally, and every z at least 1."""
     form = layout.form
     hinges, (n, k) = form.hinges, form.G.shape
-    room = np.where(hinges.is_bound, form.objective.C[hinges.point], hinges.limit)
+    room = np.where(hinges.is_limited, hinges.limit, form.objective.C[hinges.point])
     alpha = (room / np.bincount(layout.hinge_of, minlength=len(room)))[layout.hinge_of]
     F = np.zeros((n, k))
     z = hinges.heights(F)[layout.hinge_of] - layout.pieces(F) + np.abs(hinges.c).max(initial=1)
@@ -112,6 +130,7 @@ class _Newton:
         beta = form.beta(point.alpha[: layout.m]) @ Q.T
         self.F = (space.scores(point.W) + point.b) @ Q
         self.pieces = layout.pieces(self.F)
+        self.ridge_height = form.hinges.ridge * form.hinges.totals(point.alpha[: layout.m])
         self.lag = space.coefficients(beta) - point.W  # of the primal h behind the dual's
         self.imbalance = beta.sum(axis=0) * form.objective.fit_intercept
 
@@ -123,6 +142,7 @@ class _Newton:
         size = form.objective.size(self.space.penalty(point.W) + form.loss(self.F))
         height = np.where(hinges.is_bound, 0, xi)[self.layout.hinge_of]
         excess = point.alpha @ np.abs(height - self.pieces) + abs(self.space.penalty(self.lag))
+        excess += hinges.square_weight @ (xi - self.ridge_height) ** 2
         excess += np.abs(self.imbalance).sum()
         gap = excess / size + xi[hinges.is_bound].max(initial=0)
         return float(gap), float(point.alpha @ point.z) / size
@@ -133,10 +153,11 @@ class _Newton:
         alpha, z = point.alpha, point.z
         curvature = Curvature(self.layout, alpha / z)
         solve = self.space.factor(curvature)
+        gradient = self.pieces - self.ridge_height[self.layout.hinge_of]
 
         def step_to(target: np.ndarray, fine: bool) -> _Point:
             """Newton's step towards α z = target."""
-            g = curvature.differences(self.pieces + target / alpha)
+            g = curvature.differences(gradient + target / alpha)
             dW, db, y = solve(g, self.lag, self.imbalance, fine)
             dalpha = curvature.spread(y)
             return _Point(dW, db, dalpha, (target - z * dalpha) / alpha - z)

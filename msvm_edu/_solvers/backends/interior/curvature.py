@@ -12,13 +12,13 @@ class Layout:
     def __init__(self, form: HingeForm) -> None:
         hinges, Q = form.hinges, form.objective.basis
         self.form, self.m = form, len(hinges.c)
-        paid = np.flatnonzero(~hinges.is_bound)
+        paid = np.flatnonzero(hinges.is_limited)
         self.hinge_of = np.concatenate([hinges.hinge_of, paid])
-        # One more flat piece, at the end, has no multiplier. It stands in for those of bounds.
+        # One more flat piece, at the end, has no multiplier. It serves the unlimited hinges.
         self.flat = np.full(len(hinges.limit), len(self.hinge_of))
         self.flat[paid] = self.m + np.arange(len(paid))
         self.slopes = np.zeros((len(self.hinge_of) + 1, len(Q)))
-        self.slopes[: self.m] = (hinges.catalogue.a @ Q.T)[hinges.row]
+        self.slopes[: self.m] = hinges.catalogue.a[hinges.row] @ Q.T
         self.point = hinges.point_of_piece
         first = starts(np.bincount(self.point, minlength=len(form.G)))
         self.place = np.arange(self.m) - first[self.point]  # among the pieces of its point
@@ -36,12 +36,13 @@ class Curvature:
     rest. The changes y in the rest solve  D y = g + a·Δf.  Here a is a piece's slope less
     its pivot's, and within a hinge D = diag(1 / d) + 1 / d_pivot. The weights end up 24
     orders of magnitude apart; with the heaviest piece as the pivot, nothing cancels.
+    For a squared hinge, the ridge ρ takes the place of 1 / d_pivot.
     """
 
     def __init__(self, layout: Layout, d: np.ndarray) -> None:
         hinges = layout.form.hinges
         self.layout, self.hinge_of, self.S = layout, hinges.hinge_of, hinges.S
-        heaviest = np.where(hinges.is_bound, np.inf, 0)
+        heaviest = np.where(hinges.is_limited, 0, np.inf)
         np.maximum.at(heaviest, layout.hinge_of, d)
         winners = np.flatnonzero(d == heaviest[layout.hinge_of])
         self.pivot = layout.flat.copy()
@@ -51,8 +52,9 @@ class Curvature:
         swapped = self.rest == self.base
         self.rest[swapped] = layout.flat[self.hinge_of[swapped]]
 
-        self.d, self.d_pivot = d[self.rest], heaviest
-        self.total = heaviest + self.S @ self.d
+        self.d = d[self.rest]
+        self.d_pivot = np.where(hinges.ridge > 0, 2 * hinges.square_weight, heaviest)
+        self.total = self.d_pivot + self.S @ self.d
         self.a = layout.slopes[self.rest] - layout.slopes[self.base]
 
     def differences(self, v: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ from msvm_edu._solvers.backends.newton.smoothed import SmoothedLoss
 from msvm_edu._solvers.backends.newton.spaces import space_for
 from msvm_edu._solvers.backends.newton.steps import Point, newton_step, without_intercept
 from msvm_edu._solvers.model import Objective, Options, Solution, first_good
+from msvm_edu._solvers.stopping import is_accurate, target_gap
 
 NAME = "newton"
 _MAX_ITER = 500
@@ -23,12 +24,7 @@ def bytes_needed(objective: Objective) -> float:
 
 def solve(form: Objective, options: Options, near: Solution | None) -> Solution:
     fits = _fits(form, options, near)
-    return first_good(fits, lambda fit: fit.gap <= _goal(form, options.tol, fit.J, fit.penalty))
-
-
-def _goal(objective: Objective, tol: float, J: float, penalty: float) -> float:
-    """The gap to aim at. At small C, h is a tiny part of J, and needs more digits."""
-    return min(tol, max(100 * tol * penalty / objective.size(J), 1e-14))
+    return first_good(fits, lambda fit: is_accurate(form, options, fit))
 
 
 def _fits(objective: Objective, options: Options, near: Solution | None) -> Iterator[Solution]:
@@ -44,7 +40,7 @@ def _fits(objective: Objective, options: Options, near: Solution | None) -> Iter
         gradient = point.gradient()
         gap = _estimated_gap(objective, point, gradient)
         options.report(NAME, n_iter, gap)
-        goal = _goal(objective, options.tol, point.J, point.penalty)
+        goal = target_gap(objective, options, point.J, point.penalty)
         if loss.is_exact and n_iter:
             # Scores are off by the root of the gap, and more digits cost only a step or two.
             wanted = max(min(wanted, goal * min(1, 1e4 * options.tol) ** 3), 1e-20)

@@ -10,7 +10,8 @@ import numpy as np
 from msvm_edu._errors import SolverFailure
 from msvm_edu._solvers.backends.newton.smoothed import LossAt
 from msvm_edu._solvers.backends.newton.steps import Point
-from msvm_edu._solvers.certify.gap import primal_at, relative_gap
+from msvm_edu._solvers.certify.gap import relative_gap
+from msvm_edu._solvers.certify.primal import expand, primal_at
 from msvm_edu._solvers.model import Objective, Solution
 
 _ROUNDING = 1e-12
@@ -25,23 +26,17 @@ def certify_smooth(
         here, change = _best_intercept(objective, point)
         b = b + change
     beta = np.ascontiguousarray(-here.gradient.T)
-    h = objective.gram.times(beta)
+    dual = expand(objective.gram, beta)
     # The last term but one is 0, up to rounding, and cancels the first-order effect of that.
-    D = (
-        here.height
-        - np.vdot(here.gradient, here.F)
-        - beta.sum(axis=0) @ b
-        - np.vdot(beta, h) / 2
-    )
+    D = here.height - np.vdot(here.gradient, here.F) - beta.sum(axis=0) @ b - dual.penalty
 
     with np.errstate(over="ignore", invalid="ignore"):
-        primal = primal_at(objective, objective.loss, beta, h, b)
+        primal = primal_at(objective, objective.loss, dual, b)
     is_sparse = not beta.any(axis=1).all()
     if not (is_sparse and relative_gap(objective, primal.J, D) <= goal):
-        own = point.space.coefficients(point.f, beta)
-        h = objective.gram.times(own)
-        b = np.mean(here.F.T - h, axis=0) * objective.fit_intercept
-        primal = min(primal_at(objective, objective.loss, own, h, b), primal, key=lambda p: p.J)
+        own = point.space.expansion(point.f, beta)
+        b = np.mean(here.F.T - own.h, axis=0) * objective.fit_intercept
+        primal = min(primal_at(objective, objective.loss, own, b), primal, key=lambda p: p.J)
     return Solution(*primal, relative_gap(objective, primal.J, D), np.zeros(0), name, n_iter)
 
 

@@ -12,6 +12,7 @@ from scipy.linalg import cho_factor, cho_solve, solve_triangular
 from scipy.linalg.lapack import dpstrf
 
 from msvm_edu._solvers.certify.gap import sparse_coefficients
+from msvm_edu._solvers.certify.primal import Expansion, expand
 from msvm_edu._solvers.model import Objective, Solution
 
 Operator = Callable[[np.ndarray], np.ndarray]
@@ -37,8 +38,8 @@ class Space(Protocol):
     def preconditioner(self, curvature: np.ndarray, damping: float) -> Operator:
         """Roughly the inverse of J's Hessian, given each point's curvature, and one for b."""
 
-    def coefficients(self, f: np.ndarray, beta: np.ndarray) -> np.ndarray:
-        """Coefficients that give f's own h, where `beta` gives nearly that."""
+    def expansion(self, f: np.ndarray, beta: np.ndarray) -> Expansion:
+        """f's own h, where `beta` gives nearly that."""
 
 
 def space_for(objective: Objective) -> Space:
@@ -71,9 +72,9 @@ class Weights:
     def preconditioner(self, curvature: np.ndarray, damping: float) -> Operator:
         return _inverse(self.Psi, curvature, damping)
 
-    def coefficients(self, f: np.ndarray, beta: np.ndarray) -> np.ndarray:
+    def expansion(self, f: np.ndarray, beta: np.ndarray) -> Expansion:
         *_, matched = sparse_coefficients(self.objective, beta, f[:, :-1].T)
-        return matched
+        return expand(self.objective.gram, matched, f[:, :-1].T)
 
 
 class Coefficients:
@@ -125,8 +126,8 @@ class Coefficients:
 
         return apply
 
-    def coefficients(self, f: np.ndarray, beta: np.ndarray) -> np.ndarray:
-        return self.objective.project(f[:, : self.n].T.copy())
+    def expansion(self, f: np.ndarray, beta: np.ndarray) -> Expansion:
+        return expand(self.objective.gram, self.objective.project(f[:, : self.n].T.copy()))
 
     def _solve(self, M: np.ndarray, transposed: str) -> np.ndarray:
         return solve_triangular(self.L, M, transposed, lower=True) if len(M) else M
