@@ -15,7 +15,7 @@ import pandas as pd
 from sklearn.datasets import load_digits, load_iris, load_wine
 from sklearn.preprocessing import scale
 
-from msvm_edu import MulticategorySVC
+from msvm_edu import MulticategorySVC, datasets
 
 BUNDLED = {"iris": load_iris, "wine": load_wine, "digits": load_digits}
 SETS = ("glass", "vehicle", "digits", "satellite", "letter")
@@ -36,7 +36,8 @@ def warm_up() -> None:
     """Load the compiled code, so that no timing includes it."""
     X, y = load_digits(return_X_y=True)
     for kernel in "rbf", "linear":
-        MulticategorySVC(kernel=kernel, solver="coordinate", tol=0.1).fit(X[:50] / 16, y[:50])
+        MulticategorySVC(kernel=kernel, C=100).fit(X[:50] / 16, y[:50])
+    MulticategorySVC().fit(*datasets.blobs(2000, 12, spread=0.2))
 
 
 def repeats(n: int) -> int:

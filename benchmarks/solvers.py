@@ -16,6 +16,7 @@ from typing import Any
 for _name in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS":
     os.environ[_name] = "1"  # before NumPy loads; R and our other processes inherit it
 
+import defaults  # noqa: E402
 import peers  # noqa: E402
 from harness import (  # noqa: E402
     SETS,
@@ -41,11 +42,6 @@ LOSSES = {
     "(e)": losses.Bounded(),
 }
 Row = tuple[Any, ...]
-
-
-class SquaredWestonWatkins(losses.Loss):
-    def formula(self, f: Any, y: int) -> Any:
-        return sum(losses.square(losses.hinge(1 - f[y] + r)) for r in losses.rivals(f, y))
 
 
 def auto(folder: Path) -> Iterator[Row]:
@@ -81,7 +77,7 @@ def smooth(folder: Path) -> Iterator[Row]:
     """Smooth losses on satellite, with the rbf kernel, beside loss (c)."""
     X, y = load(folder, "satellite")
     named = {"(c)": LOSSES["(c)"], "logistic": losses.Logistic()}
-    for name, loss in (named | {"squared (c)": SquaredWestonWatkins()}).items():
+    for name, loss in (named | {"squared (c)": losses.SquaredWestonWatkins()}).items():
         model = MulticategorySVC(loss, gamma="auto", tol=1e-3)
         _, time, (_, peak) = in_new_process(_fit, model, X, y)
         yield name, time, peak / 1e9
@@ -131,6 +127,7 @@ def _fit(model: Any, X: Any, y: Any) -> tuple[Any, float, tuple[int, int]]:
 
 
 TABLES = {
+    **defaults.TABLES,
     "small": (peers.small, ("data", "rows", "SVC, ms", "(b)", "(c)", "(d)")),
     "logistic": (peers.logistic, peers.HEADER),
     "binary": (peers.binary, peers.HEADER),

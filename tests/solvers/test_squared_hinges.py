@@ -1,4 +1,4 @@
-"""Squared hinges in the dual, against cvxpy, and against Newton's method, which reads no table."""
+"""Squared hinges in the dual, against cvxpy, and against Newton's method on the formula."""
 
 import warnings
 
@@ -120,9 +120,8 @@ def test_dropping_hinges_changes_no_optimum(loss, fit_intercept, drops_too_many,
         with monkeypatch.context() as patch:
             if drops_too_many and not shares:  # every hinge that has no multiplier yet
                 patch.setattr(Hinges, "pieces", lambda self, F: np.full(len(self.c), -np.inf))
-            kept = shrink(self)
-        shares.append(1 if kept is None else kept.mean())
-        return kept
+            shrink(self)
+        shares.append(1 if self.is_kept is None else self.is_kept.mean())
 
     with monkeypatch.context() as patch:
         patch.setattr(ascent, "_FEWEST_TO_SHRINK", np.inf)

@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 from common import B, C, D
+from scipy import sparse
 from sklearn.datasets import load_digits, load_iris
 from sklearn.exceptions import ConvergenceWarning
 
 from msvm_edu import MulticategorySVC, datasets
+from msvm_edu._kernels.matrices import dense
 from msvm_edu._solvers.backends.coordinate import face
 
 
@@ -71,3 +73,12 @@ def test_a_face_too_small_to_fix_the_intercept_does_not_throw_it(loss):
     X, y = datasets.blobs(2100, spread=0.8)
     model = MulticategorySVC(loss, C=0.02, gamma=0.1, solver="coordinate", max_iter=150)
     assert model.fit(X, y).gap_ <= 1e-6
+
+
+def test_newtons_steps_leave_room_for_the_coordinate_steps():
+    """Here a step on the face costs less than a survey, and cannot finish alone."""
+    text = datasets.next_letter(context=2)
+    context = np.unique(dense(text.X), axis=0, return_inverse=True)[1]
+    X = sparse.eye_array(context.max() + 1, format="csr")[context]
+    model = MulticategorySVC(D, C=1e-5, kernel="linear", fit_intercept=False, max_iter=40)
+    assert model.fit(X, text.y, text.sample_weight).gap_ <= 1e-6

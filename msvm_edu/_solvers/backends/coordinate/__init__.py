@@ -18,6 +18,7 @@ from msvm_edu._solvers.model import HingeForm, Iterate, Objective, Options, Solu
 from msvm_edu._solvers.stopping import is_accurate, target_gap
 
 NAME = "coordinate"
+_SHRINKING_GAP = 0.03  # any sooner, and hinges that are dropped often turn out to be needed
 
 # Told the work so far and the gap that is wanted, it says whether to give up.
 GivesUp = Callable[[Work, float], bool]
@@ -42,9 +43,8 @@ def _fits(
     form: HingeForm, ascent: Ascent, options: Options, gives_up: GivesUp | None
 ) -> Iterator[Solution]:
     """A certified fit whenever the estimated gap is small enough, and one at the end."""
-    work, kept = ascent.work, None  # the pieces that remain, while the problem is shrunk
-    patience = 200 + len(form.G) / 10  # rounds in which the gap must halve
-    record, record_round, caution, may_shrink = math.inf, 0, 1.0, ascent.may_shrink
+    work, stall = ascent.work, _Stall(patience=200 + len(form.G) / 10)
+    caution, may_shrink = 1.0, ascent.may_shrink
     while caution > 0:
         J, penalty, gap = ascent.survey()
         has_diverged = not math.isfinite(J + gap)
@@ -52,38 +52,38 @@ def _fits(
             return
         goal = target_gap(form.objective, options, J, penalty)
         wanted = caution * goal
-        if gap < record / 2:
-            record, record_round = gap, work.rounds
-        if (work.rounds - record_round) % 20 == 0:
+        is_last = stall.is_seen(gap) or work.rounds == options.max_iter
+        if stall.idle_rounds % 20 == 0:
             options.report(NAME, work.rounds, gap)
-        is_stalled = work.rounds - record_round > patience
-        is_last = is_stalled or work.rounds == options.max_iter
         is_near = gap <= wanted and work.rounds > 0
-        if not is_last and not is_near and gives_up:
+        if gives_up and not is_last and not is_near:
             is_last = gives_up(work, wanted)
 
         if is_last or is_near:
-            point = Iterate(
-                NAME, work.rounds, _all_multipliers(ascent, kept), ascent.intercept()
-            )
+            point = Iterate(NAME, work.rounds, ascent.multipliers(), ascent.intercept())
             yield (fit := certify(form, point, options.tol))
             if is_last:
                 return
             # We are still here, so the estimate was too hopeful, or there are ties to resolve.
-            if kept is None or fit.gap <= 4 * gap:
-                caution = gap / goal / 4
-            else:  # some of the hinges that were dropped are needed
-                ascent, record = Ascent(form, fit, work), math.inf
+            caution = gap / goal / 4
+            if ascent.is_kept is not None and fit.gap > 4 * gap:  # a dropped hinge is needed
+                ascent, stall = Ascent(form, fit, work), _Stall(stall.patience)
                 ascent.survey()
-                kept = ascent.shrink()
-        elif may_shrink and 100 * wanted < gap < 0.03:
-            may_shrink, kept = False, ascent.shrink()
+                ascent.shrink()
+        elif may_shrink and 100 * wanted < gap < _SHRINKING_GAP:
+            may_shrink = False
+            ascent.shrink()
         ascent.advance(wanted)
 
 
-def _all_multipliers(ascent: Ascent, kept: np.ndarray | None) -> np.ndarray:
-    if kept is None:
-        return ascent.dual.alpha
-    alpha = np.zeros(len(kept))
-    alpha[kept] = ascent.dual.alpha
-    return alpha
+class _Stall:
+    """Notices when the gap has not halved in `patience` rounds."""
+
+    def __init__(self, patience: float) -> None:
+        self.patience, self.record, self.idle_rounds = patience, math.inf, 0
+
+    def is_seen(self, gap: float) -> bool:
+        self.idle_rounds += 1
+        if gap < self.record / 2:
+            self.record, self.idle_rounds = gap, 0
+        return self.idle_rounds > self.patience

@@ -21,6 +21,7 @@ from msvm_edu._solvers.backends.coordinate.work import Work
 from msvm_edu._solvers.model import HingeForm, Solution
 
 _WORK_BETWEEN_STOPS = 2e8  # compiled code does not hear a stop, so it must return often
+_SECONDS_IN_PYTHON = 5e-5  # in each round
 _FEWEST_TO_SHRINK = 20_000  # with fewer scores, forming the blocks costs what it saves
 
 
@@ -46,7 +47,8 @@ class Ascent:
         self.b = Intercept(shift, self.U.sum(axis=0), self.least_sigma, 0.0)
         self.total_before = np.zeros(k)
         self.violation = np.zeros(len(self.U))
-        self.last_newton_step = work.seconds
+        self.is_kept: np.ndarray | None = None  # which hinges remain, after `shrink`
+        self.coordinate_seconds = 0.0  # since the last of Newton's steps
 
     def survey(self) -> Estimate:
         """Look at every point."""
@@ -66,6 +68,14 @@ class Ascent:
         self.work.record(gap)
         return Estimate(J, penalty, gap)
 
+    def multipliers(self) -> np.ndarray:
+        """Those of the whole problem, with zeros for any hinges that were dropped."""
+        if self.is_kept is None:
+            return self.dual.alpha
+        alpha = np.zeros(len(self.is_kept))
+        alpha[self.is_kept] = self.dual.alpha
+        return alpha
+
     def intercept(self) -> np.ndarray:
         """The b that keeps the scores, on average, once Σ β is made 0."""
         m = self.scores.m
@@ -80,8 +90,8 @@ class Ascent:
             return False
         return 1e-20 < self.form.objective.gram.diagonal.max() < 1e20  # for single precision
 
-    def shrink(self) -> np.ndarray | None:
-        """Drop the hinges that are far from their kinks, if that pays. Returns which remain."""
+    def shrink(self) -> None:
+        """Drop the hinges that are far from their kinks, if that pays."""
         hinges, alpha = self.form.hinges, self.dual.alpha
         margin = max(self.violation.max() / 2, self.largest_c / 50)
         is_kept = (alpha > 0) | (hinges.pieces(self.h.T + self.b.shift) > -margin)
@@ -89,25 +99,27 @@ class Ascent:
         values = by_class.block_values(by_class.scores_in_use(form))
         in_support = int(self.U.any(axis=1).sum()) * len(self.U)  # values in the present rows
         if not 0 < values < min(2 * in_support, MAX_BYTES // 4):
-            return None
+            return
         self.form, self.dual = form, as_arrays(form, alpha[is_kept])
         self.scores = by_class.ScoresByClass(form, self.scores, self.h)
         self.work.add(kernel_values=values)
-        return is_kept
+        self.is_kept = is_kept
 
     def advance(self, goal: float) -> None:
         """One round towards this gap: coordinate steps or, if it should pay, Newton's step."""
         work, size = self.work, face.size(self.dual)
         cost = face.seconds(size)
         # The other steps first get about as much time, so a useless one wastes only a share.
-        is_due = work.seconds - self.last_newton_step > 0.7 * cost
+        is_due = self.coordinate_seconds > 0.7 * cost
         if is_due and size and work.seconds_to(goal, rounds=2) > cost:
             self._newton_step()
             work.seconds += cost
-            self.last_newton_step = work.seconds
+            self.coordinate_seconds = 0.0
         else:
+            start = work.seconds
             self._coordinate_steps()
-        work.end_round()
+            self.coordinate_seconds += work.seconds - start
+        work.rounds += 1
 
     def _newton_step(self) -> None:
         """Maximise the dual on the present face. A far larger σ finds the intercept too."""
@@ -147,6 +159,7 @@ class Ascent:
 
         products += width * (2 * moves + (work.kind in (DENSE, SPARSE)) * k * visits)
         done.add((visits + 2 * moves) * (pieces + 2), products, kernel_values)
+        done.seconds += _SECONDS_IN_PYTHON
 
     def _adapt_sigma(self, violation: float) -> None:
         """Keep σ small, for long steps in α, unless only the intercept has far to go."""

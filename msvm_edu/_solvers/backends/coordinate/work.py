@@ -3,7 +3,7 @@
 import math
 
 # Rough seconds, from one computer. Only their ratios matter.
-_ROUND, _PIECE, _PRODUCT, _KERNEL_VALUE = 5e-5, 6e-9, 1e-10, 3e-9
+_PIECE, _PRODUCT, _KERNEL_VALUE = 6e-9, 1e-10, 3e-9
 
 
 class Work:
@@ -18,10 +18,6 @@ class Work:
     def add(self, pieces: float = 0, products: float = 0, kernel_values: float = 0) -> None:
         """Count pieces that were looked at, multiplications, and values of the kernel."""
         self.seconds += _PIECE * pieces + _PRODUCT * products + _KERNEL_VALUE * kernel_values
-
-    def end_round(self) -> None:
-        self.rounds += 1
-        self.seconds += _ROUND
 
     def record(self, gap: float) -> None:
         self._times.append(self.seconds)

@@ -43,7 +43,9 @@ def _fits(objective: Objective, options: Options, near: Solution | None) -> Iter
         goal = target_gap(objective, options, point.J, point.penalty)
         if loss.is_exact and n_iter:
             # Scores are off by the root of the gap, and more digits cost only a step or two.
-            wanted = max(min(wanted, goal * min(1, 1e4 * options.tol) ** 3), 1e-20)
+            # With a kernel, those steps are the dearest of all.
+            digits = min(1, 1e4 * options.tol) ** (3 if objective.gram.is_linear else 2)
+            wanted = max(min(wanted, goal * digits), 1e-20)
         if n_iter == (options.max_iter or _MAX_ITER) or stall.is_seen(point.J, gap):
             break
         if gap <= wanted and n_iter:
