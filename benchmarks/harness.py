@@ -1,6 +1,7 @@
 """Data, timing and tables for the benchmarks."""
 
 import multiprocessing
+import runpy
 import signal
 import statistics
 import sys
@@ -14,8 +15,6 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_digits, load_iris, load_wine
 from sklearn.preprocessing import scale
-
-from msvm_edu import MulticategorySVC, datasets
 
 BUNDLED = {"iris": load_iris, "wine": load_wine, "digits": load_digits}
 SETS = ("glass", "vehicle", "digits", "satellite", "letter")
@@ -34,10 +33,7 @@ def load(folder: Path, name: str, n: int | None = None) -> tuple[np.ndarray, np.
 
 def warm_up() -> None:
     """Load the compiled code, so that no timing includes it."""
-    X, y = load_digits(return_X_y=True)
-    for kernel in "rbf", "linear":
-        MulticategorySVC(kernel=kernel, C=100).fit(X[:50] / 16, y[:50])
-    MulticategorySVC().fit(*datasets.blobs(2000, 12, spread=0.2))
+    runpy.run_module("msvm_edu._estimators.compile", run_name="__main__")
 
 
 def repeats(n: int) -> int:

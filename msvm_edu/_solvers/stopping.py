@@ -44,7 +44,10 @@ def may_hide_ties(objective: Objective, F: np.ndarray, gap: float) -> bool:
     if not resolution > 4 * tied:
         return False
     behind = np.asfortranarray(F).max(axis=1, keepdims=True) - F
-    points, classes = np.nonzero((tied < behind) & (behind <= 9 * resolution))
+    behind[behind <= tied] = np.inf  # the top score, and the ties that show already
+    if behind.min() > resolution:
+        return False
+    points, classes = np.nonzero(behind <= 9 * resolution)
     leads, weights = behind[points, classes], objective.C[points]
     for width in resolution, resolution / 8:
         near = weights[leads <= width].sum()

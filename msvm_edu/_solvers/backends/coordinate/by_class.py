@@ -65,7 +65,8 @@ class ScoresByClass:
         if len(members):
             rows, m = self.gram.subset(members).rows, self.m[members]
             for part in blocks(*block.shape):
-                centre_into(block[part], rows(np.arange(len(members))[part]), m[part], m)
+                K = np.ascontiguousarray(rows(np.arange(len(members))[part]))
+                centre_into(block[part], K, m[part], m)
 
     def h(self, total: np.ndarray) -> np.ndarray:
         self._h[self.in_use] = self.work.W[self.is_filled]
