@@ -24,6 +24,7 @@ html_show_copyright = html_copy_source = False
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx-mathjax-offline"]
 root_doc = "docs/site/index"
 include_patterns = [
+    "CHANGELOG.md",
     "CONTRIBUTING.md",
     "docs/**.md",
     "docs/**.rst",

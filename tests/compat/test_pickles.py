@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from sklearn.base import clone
 
+from msvm_edu.losses import LeeLinWahba
+
 # scikit-learn warns whenever its own version has changed since a pickle was made.
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 
@@ -86,3 +88,10 @@ def test_an_unfitted_pipeline(release):
     pipeline, X, y = release.load("unfitted"), release.made["X"], release.made["y"]
     assert pipeline[-1].C == 2
     assert pipeline.fit(X, y).score(X, y) > 0.7
+
+
+@each_release
+def test_a_model_that_took_the_old_default_keeps_that_loss(release):
+    model = release.load("model_linear")
+    assert model.loss == clone(model).loss == LeeLinWahba()
+    assert not hasattr(model, "predict_proba")
