@@ -33,7 +33,14 @@ CONVEX = (
     losses.Adversarial(),
     losses.Logistic(),
 )
-TOLERANCE_SETS = {"iris": 150, "wine": 178, "glass": 214, "vehicle": 846, "satellite": 2000}
+TOLERANCE_SETS = {
+    "iris": 150,
+    "wine": 178,
+    "glass": 214,
+    "vehicle": 846,
+    "satellite": 2000,
+    "letter": 1000,
+}
 Row = tuple[Any, ...]
 
 
@@ -109,8 +116,10 @@ def tolerance(folder: Path) -> Iterator[Row]:
 
 
 def _slowdowns(loss: losses.Loss, X: np.ndarray, y: np.ndarray) -> str:
-    if loss == losses.Bounded() and len(y) > 1000:
+    if loss == losses.Bounded() and len(y) >= 1000:
         return "not run"  # it would take longer than all the rest
+    if loss == losses.Adversarial() and y.max() >= 10:
+        return "refused"
     ratios = []
     for C in 1, 10, 100:
         models = MulticategorySVC(loss, C=C), MulticategorySVC(loss, C=C, tol=1e-3)

@@ -1,7 +1,6 @@
 """Data, timing and tables for the benchmarks."""
 
 import multiprocessing
-import runpy
 import signal
 import statistics
 import sys
@@ -15,6 +14,8 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_digits, load_iris, load_wine
 from sklearn.preprocessing import scale
+
+from msvm_edu import MulticategorySVC
 
 BUNDLED = {"iris": load_iris, "wine": load_wine, "digits": load_digits}
 SETS = ("glass", "vehicle", "digits", "satellite", "letter")
@@ -33,7 +34,9 @@ def load(folder: Path, name: str, n: int | None = None) -> tuple[np.ndarray, np.
 
 def warm_up() -> None:
     """Load the compiled code, so that no timing includes it."""
-    runpy.run_module("msvm_edu._estimators.compile", run_name="__main__")
+    X, y = load_digits(return_X_y=True)
+    for kernel in "rbf", "linear":  # on few rows, so that the peak of memory stays low
+        MulticategorySVC(kernel=kernel, C=100).fit(X[:100, 20:24], y[:100])
 
 
 def repeats(n: int) -> int:

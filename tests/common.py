@@ -1,10 +1,13 @@
 """Losses, data and checks that many tests share."""
 
+import warnings
+
 import numpy as np
 import pytest
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import pairwise_kernels
 
-from msvm_edu import datasets
+from msvm_edu import MulticategorySVC, datasets
 from msvm_edu.losses import (
     Bounded,
     CrammerSinger,
@@ -131,3 +134,16 @@ def assert_certified(model, X, y, w, optimum):
     size = max(abs(model.objective_), min(1, model.C * w.sum()))
     assert objective(model, X, y, w) == pytest.approx(model.objective_, abs=1e-9 * size)
     assert -1e-8 <= (model.objective_ - optimum) / size <= model.gap_ + 1e-10
+
+
+def assert_solves(solver, settings, X, y, w, optimum, max_iter):
+    """The solver finds the optimum; and if it is stopped early, its gap is still true."""
+    model = MulticategorySVC(solver=solver, **settings).fit(X, y, w)
+    assert model.gap_ <= 1e-6 and model.solver_ == solver
+    assert_certified(model, X, y, w, optimum)
+    for early in {"max_iter": 1}, {"max_iter": max_iter}, {"tol": 0.05}:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", ConvergenceWarning)
+            model = MulticategorySVC(solver=solver, **settings, **early).fit(X, y, w)
+        assert bool(caught) == (model.gap_ > model.tol)
+        assert_certified(model, X, y, w, optimum)

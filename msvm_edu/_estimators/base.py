@@ -182,7 +182,8 @@ class BaseSVC(ClassifierMixin, BaseEstimator):
         """
         check_is_fitted(self)
         if callable(self._kernel.kind) and isinstance(self._expansion[0], Objects):
-            return self._kernel.expansion(read_objects(X), *self._expansion) + self._b
+            X = read_objects(self, X, reset=False)
+            return self._kernel.expansion(X, *self._expansion) + self._b
         X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
         if self._kernel.kind == "linear":
             return self._linear_scores(X) + self._b

@@ -26,8 +26,9 @@ def read_rows(estimator: Any, X: Any, y: Any) -> tuple[Points, np.ndarray, np.nd
         vars(estimator).pop("feature_names_in_", None)  # of an earlier fit
         X = X.astype(float, copy=False)
     elif callable(estimator.kernel) and not _is_numeric_table(X):
-        X, y = read_objects(X), validate_data(estimator, y=y)
+        y = validate_data(estimator, y=y)
         vars(estimator).pop("n_features_in_", None)
+        X = read_objects(estimator, X, reset=True)
         check_consistent_length(X.items, y)
         check_classification_targets(y)
     else:
@@ -39,12 +40,14 @@ def read_rows(estimator: Any, X: Any, y: Any) -> tuple[Points, np.ndarray, np.nd
     return X, classes, positions
 
 
-def read_objects(X: Any) -> Objects:
+def read_objects(estimator: Any, X: Any, reset: bool) -> Objects:
     if isinstance(X, str | bytes | Mapping | Set) or not isinstance(X, Sized):
         raise InputError(
             f"X must be a list with an entry for each point, but it is a {type(X).__name__}. "
             "For one point, write [x]."
         )
+    if hasattr(X, "columns"):  # keep their names, or check them
+        validate_data(estimator, X, reset=reset, skip_check_array=True)
     return Objects(X if hasattr(X, "shape") else list(cast(Iterable, X)))
 
 

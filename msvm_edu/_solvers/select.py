@@ -136,13 +136,16 @@ class _Race:
 
     @cached_property
     def rivals(self) -> dict[str, float]:
-        """The seconds of each other solver that can serve, from the quickest."""
+        """The seconds of each other solver that can serve, in the order to try them."""
         seconds = {"newton": self.newton}
         if interior.bytes_needed(self.objective) <= MAX_BYTES:
             flops = _ITERATIONS * interior.flops(self.objective)
             seconds["interior-point"] = self.least_interior + _FLOP * flops
-        in_order = sorted(seconds.items(), key=lambda item: item[1])
-        return {name: time for name, time in in_order if time < math.inf}
+        # With a kernel, a problem that is hard for the ascent can take Newton's method a
+        # hundred times its usual time. That of the interior-point method hardly varies.
+        handicap = {"newton": 1 if self.objective.gram.is_linear else 30, "interior-point": 1}
+        in_order = sorted(seconds, key=lambda name: handicap[name] * seconds[name])
+        return {name: seconds[name] for name in in_order if seconds[name] < math.inf}
 
     def is_lost(self, work: Work, goal: float) -> bool:
         """Whether, at its recent pace, the ascent would be the slower to reach this gap."""
@@ -156,4 +159,4 @@ class _Race:
 
         if not loses_to(min(self.least_interior, self.newton)):
             return False
-        return loses_to(min(self.rivals.values(), default=math.inf))
+        return loses_to(next(iter(self.rivals.values()), math.inf))

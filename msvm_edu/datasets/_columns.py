@@ -19,7 +19,7 @@ _QUANTITY = re.compile(  # a number, perhaps with thousands separators, a curren
 
 
 def to_frame(
-    columns: Sequence[Sequence[str]], names: list[str], rows: list[int], is_point_decimal: bool
+    columns: Sequence[Sequence[str]], names: list[str], rows: list[int], separator: str
 ) -> Any:
     """A DataFrame of floats and categories, without the columns that are neither."""
     import pandas as pd  # slow, and a file of plain numbers does not need it
@@ -29,7 +29,7 @@ def to_frame(
         [columns[j] for j in numeric],
         [names[j] for j in numeric],
         rows,
-        is_point_decimal,
+        separator,
         gaps=True,
     )
     kept: dict[int, Any] = dict(zip(numeric, X.T))

@@ -105,27 +105,28 @@ def read_table(
     features = [j for j in used if j != label and j not in dropped]
     if not features:
         raise InputError("The file has labels, but no column of features. Add at least one.")
-    features = _without_identifiers(features, names, columns)
+    features = _without_identifiers(features, names, columns, columns[label])
     if as_frame:
         numbers, columns = _labelled(numbers, columns, label, names[label])
     feature_names = [names[j] for j in features]
     convert = to_frame if as_frame else to_numbers
-    # Where commas separate the values, the decimal mark is a point.
-    X = convert([columns[j] for j in features], feature_names, numbers, separator == ",")
+    X = convert([columns[j] for j in features], feature_names, numbers, separator)
     y = to_labels(columns[label], names[label], numbers)
     return Table(X, y, list(getattr(X, "columns", feature_names)), names[label])
 
 
 def _without_identifiers(
-    features: list[int], names: list[str], columns: list[tuple[str, ...]]
+    features: list[int], names: list[str], columns: list[tuple[str, ...]], y: tuple[str, ...]
 ) -> list[int]:
     """If no other column would remain, they stay, with a warning."""
-    reasons = {j: reason for j in features if (reason := why_identifier(names[j], columns[j]))}
+    reasons = {
+        j: reason for j in features if (reason := why_identifier(names[j], columns[j], y))
+    }
     others = [j for j in features if j not in reasons]
     outcome = "so it is left out" if others else "so it may give the labels away"
     for j, reason in reasons.items():
         warnings.warn(
-            f"The column {names[j]!r} counts the rows, {outcome}: {reason}", stacklevel=4
+            f"It seems that {names[j]!r} counts the rows, {outcome}: {reason}", stacklevel=4
         )
     return others or features
 
@@ -188,7 +189,7 @@ def _is_header(first: Row, rest: list[Row], target: str | None, is_mixed: bool) 
     cells, columns = first.cells, [set(c) for c in zip(*(row.cells for row in rest[:200]))]
     numeric = [sum(map(is_number, column)) > len(column) / 2 for column in columns]
     words = [c for c, is_numeric in zip(cells, numeric) if is_numeric and not is_number(c)]
-    if is_mixed:
+    if is_mixed and cells[0]:  # an empty first cell stands above an index, and is no gap
         words = [word for word in words if not is_gap(word)]
     last_is_new = all(row.cells[-1] != cells[-1] for row in rest)
     if words:  # a header, unless it is a row of data with a bad value or two

@@ -12,36 +12,38 @@ import numpy as np
 from msvm_edu.datasets._numbers import is_gap, is_number, to_float
 
 _FEWEST_VALUES = 20  # fewer may be in order, or all different, by chance
-_ID_WORDS = {"id", "idx", "index", "key", "no", "nr", "row", "serial"}
+# The last word of the name, as in sample_id, SampleID and "Case no.", but not in acid or NO.
+_ID_NAME = re.compile(
+    r"(?i:^(index|idx|row)|(^|[^a-z])(id|serial))$|[a-z]I[Dd]$|(^|[^a-zA-Z])[nN][or]\.?$"
+)
 
 
-def why_identifier(name: str, column: Sequence[str]) -> str | None:
+def why_identifier(name: str, column: Sequence[str], labels: Sequence[str]) -> str | None:
     """The sign that this column is an identifier, with the way out if it is not; or None."""
-    cells = [cell for cell in column if not is_gap(cell)]
-    if len(cells) <= _FEWEST_VALUES or not all(map(is_number, cells)):
+    rows = [i for i, cell in enumerate(column) if not is_gap(cell)]
+    if not all(is_number(column[i]) for i in rows):
         return None
-    values = np.array([to_float(cell) for cell in cells])
+    values = np.array([to_float(column[i]) for i in rows])
     count = len(np.unique(values))
-    if count <= _FEWEST_VALUES or not np.isfinite(values).all():
+    if count <= _FEWEST_VALUES or not np.isfinite(values).all() or (values % 1).any():
         return None
-    is_whole, is_distinct = not (values % 1).any(), count == len(values)
     steps = np.diff(values)
     is_sorted = (steps >= 0).all() or (steps <= 0).all()
+    if _ID_NAME.search(name) and (is_sorted or count > 0.9 * len(values)):
+        return "it has the name and the values of an identifier. If it is a feature, rename it."
 
-    if is_whole and _has_id_word(name) and (is_sorted or count > 0.9 * len(values)):
-        return (
-            "its name and its values are those of an identifier. If it is a feature, rename it."
-        )
-    if is_whole and is_distinct and is_sorted:
-        return (
-            "its whole numbers follow the order of the rows. If it is a feature, shuffle them."
-        )
-    if is_whole and is_distinct and np.ptp(values) == count - 1:
+    # Without such a name, it is left alone unless it would give the labels away.
+    fills_a_range = np.ptp(values) == count - 1
+    if count < len(values) or not (is_sorted or fills_a_range):
+        return None
+    if not _are_grouped(np.array(labels)[rows][np.argsort(values)]):
+        return None
+    if fills_a_range:
         return "it has each whole number of a range once. If it is a feature, divide it by 10."
-    return None
+    return "it is sorted, as the labels are. If it is a feature, put the rows in another order."
 
 
-def _has_id_word(name: str) -> bool:
-    """Whether it ends in one, as sample_id, SampleID and "Case no." do, but not "acid"."""
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
-    return bool(words) and words[-1].casefold() in _ID_WORDS
+def _are_grouped(labels: np.ndarray) -> bool:
+    """Whether the label changes less than half as often as it would in a random order."""
+    shares = np.unique(labels, return_counts=True)[1] / len(labels)
+    return bool(np.mean(labels[1:] != labels[:-1]) < (1 - shares @ shares) / 2)

@@ -20,7 +20,7 @@ def to_labels(column: tuple[str, ...], name: str, rows: list[int]) -> np.ndarray
         )
     y = np.array(column)
     if all(map(is_number, column)):
-        numbers = to_numbers([column], [name], rows, is_point_decimal=True)[:, 0]
+        numbers = to_numbers([column], [name], rows, separator=",")[:, 0]
         if np.all(np.abs(numbers) < 2**53):  # longer codes would be rounded together
             if np.all(numbers % 1 == 0):
                 y = numbers.astype(int)

@@ -32,7 +32,7 @@ def to_numbers(
     columns: Sequence[Sequence[str]],
     names: list[str],
     rows: list[int],
-    is_point_decimal: bool,
+    separator: str,
     gaps: bool = False,
 ) -> np.ndarray:
     """The columns as a matrix, or an error that names each column's first bad cell."""
@@ -45,7 +45,7 @@ def to_numbers(
     if is_bad.any():
         firsts = [(int(bad.argmax()), j) for j, bad in enumerate(is_bad.T) if bad.any()]
         raise _bad_cells([(rows[i], names[j], columns[j][i]) for i, j in sorted(firsts)])
-    _check_marks(columns, names, rows, is_point_decimal)
+    _check_marks(columns, names, rows, separator)
     return np.ascontiguousarray(X)
 
 
@@ -55,31 +55,31 @@ def _value(cell: str) -> float:
 
 def _bad_cells(cells: list[tuple[int, str, str]]) -> InputError:
     """From the row, the column's name and the text of each."""
-    lines = [
+    sentences = [
         f"Row {row}, column {name!r}, "
         + (f"holds {text[:40]!r}, which is not a number." if text else "is empty.")
         for row, name, text in cells[:_SHOWN]
     ]
     if len(cells) > _SHOWN:
-        lines.append(f"So it is in the columns {[name for _, name, _ in cells[_SHOWN:]]}.")
+        sentences.append(f"So it is in the columns {[name for _, name, _ in cells[_SHOWN:]]}.")
     if any(text for _, _, text in cells):
-        lines.append(
+        sentences.append(
             "Write numbers with no units or thousands separators, or remove the row. If a "
             "column holds the labels, name it as the target. In `msvm-edu compare`, "
             "--drop COLUMN … leaves columns out."
         )
     else:
-        lines.append("Fill it in, or remove the row.")
-    return InputError("\n".join(lines))
+        sentences.append("Fill it in, or remove the row.")
+    return InputError(" ".join(sentences))
 
 
 def _check_marks(
-    columns: Sequence[Sequence[str]], names: list[str], rows: list[int], is_point_decimal: bool
+    columns: Sequence[Sequence[str]], names: list[str], rows: list[int], separator: str
 ) -> None:
     """Refuse a mark that may separate thousands, unless other cells show that it does not."""
     marked = {mark: [c for column in columns for c in column if mark in c] for mark in ".,"}
     decimal = {mark for mark in marked if not all(map(_GROUPED.fullmatch, marked[mark]))}
-    if is_point_decimal and not marked[","]:
+    if not marked[","] and not _may_group_with_points(columns, separator):
         decimal.add(".")
     for mark in (mark for mark in ",." if marked[mark] and mark not in decimal):
         cell = marked[mark][0]
@@ -89,3 +89,10 @@ def _check_marks(
             f"{mark!r} could separate thousands or decimals. Save the file with commas between "
             "the values, decimal points, and no thousands separators."
         )
+
+
+def _may_group_with_points(columns: Sequence[Sequence[str]], separator: str) -> bool:
+    """Semicolons come from the countries that do. With tabs, the sign is 950 beside 1.200."""
+    if separator != "\t":
+        return separator == ";"
+    return any(len({"." in cell for cell in column if cell}) == 2 for column in columns)

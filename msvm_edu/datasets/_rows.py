@@ -71,26 +71,37 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 def _check_quotes(rows: list[Row], separator: str) -> None:
     """An unclosed quote swallows the lines after it, up to the next quote or the end."""
+    counts = [row.lines[0].count(separator) for row in rows if len(row.lines) == 1]
+    width = 1 + statistics.mode(counts) if counts else 0
     for row in rows:
-        if len(row.lines) > 1 and not _is_one_row(row.lines, separator):
+        if len(row.lines) == 1:
+            continue
+        if not _is_well_quoted(row.lines, separator) or _are_rows(row.lines, separator, width):
             raise InputError(
                 f"Row {row.number} has a quote that is not closed on its line, so the next "
                 "lines would become part of one value. Close the quote, or remove it."
             )
 
 
-def _is_one_row(lines: list[str], separator: str) -> bool:
-    """Whether the quotes are well formed, and the lines do not each look like a row of data."""
+def _is_well_quoted(lines: list[str], separator: str) -> bool:
     trimmed = [line.strip() + "\n" for line in lines]
     try:
-        cells = next(
-            csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
-        )
+        next(csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
         return False
-    kinds = {tuple(is_number(c.strip()) for c in line.split(separator)) for line in trimmed}
-    first, *others = kinds
-    return bool(others) or len(first) != len(cells) or not any(first)
+    return True
+
+
+def _are_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether most of the lines look like rows of data, as between two stray quotes."""
+    split = [line.split(separator) for line in lines if line.strip()]
+    full = [cells for cells in split if len(cells) == width]
+    if len(full) < 2 or len(full) <= len(split) / 2:
+        return False
+    if len(full) > 3:  # too many for chance
+        return True
+    values = ([cell.strip().strip('"') for cell in column] for column in zip(*full))
+    return all(len({is_number(c) for c in column if not is_gap(c)}) < 2 for column in values)
 
 
 def _merit(text: str, separator: str) -> tuple[int, int]:

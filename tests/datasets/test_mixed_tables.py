@@ -99,6 +99,11 @@ RNG = np.random.default_rng(0)
 RISING = RNG.integers(1, 9, 40).cumsum()
 
 
+def labelled_in_order_of(values, name):
+    rows = (f"{i % 7},{v},{v > np.median(values)}\n" for i, v in enumerate(values))
+    return f"x,{name},kind\n" + "".join(rows)
+
+
 @pytest.mark.parametrize("as_frame", [True, False])
 @pytest.mark.parametrize(
     ("name", "values"),
@@ -113,19 +118,25 @@ RISING = RNG.integers(1, 9, 40).cumsum()
 )
 def test_an_identifier_is_left_out_wherever_it_stands(read, name, values, as_frame):
     with pytest.warns(UserWarning, match=f"'{name}' counts the rows, so it is left out"):
-        table = read(with_column(values).replace("extra", name), as_frame=as_frame)
+        table = read(labelled_in_order_of(values, name), as_frame=as_frame)
     assert table.feature_names == ["x"] and table.X.shape == (40, 1)
 
 
 def test_an_identifier_with_empty_cells_is_left_out(read):
-    with pytest.warns(UserWarning, match="'extra' counts the rows"):
-        assert read(with_column(["", *RISING, "NA"])).feature_names == ["x"]
+    with pytest.warns(UserWarning, match="'id' counts the rows"):
+        table = read(with_column(["", *RISING, "NA"]).replace("extra", "id"))
+    assert table.feature_names == ["x"]
+
+
+@pytest.mark.parametrize("values", [RISING, 1980 + np.arange(40)])
+def test_a_sorted_column_stays_if_it_gives_nothing_away(read, values):
+    assert read(with_column(values)).feature_names == ["x", "extra"]
 
 
 @pytest.mark.parametrize(
     ("name", "values"),
     [
-        ("acid", RNG.permutation(RISING)),
+        *((name, RNG.permutation(RISING)) for name in ("acid", "NO", "NO2", "price_index")),
         ("age", np.sort(RNG.integers(20, 70, 40))),
         ("length", RISING / 7),
         ("refractive index", 1 + RNG.random(40)),
@@ -133,7 +144,7 @@ def test_an_identifier_with_empty_cells_is_left_out(read):
     ],
 )
 def test_a_measurement_is_no_identifier(read, name, values):
-    assert read(with_column(values).replace("extra", name)).feature_names == ["x", name]
+    assert read(labelled_in_order_of(values, name)).feature_names == ["x", name]
 
 
 def test_an_only_feature_stays_even_if_it_counts_the_rows(read):
@@ -162,9 +173,30 @@ def test_a_quoted_line_break_is_read_as_pandas_writes_it(tmp_path, note, end, ro
     assert list(table.X["x"]) == list(frame["x"]) and "".join(table.y) == "ababab"
 
 
-def test_two_stray_quotes_do_not_swallow_the_rows_between_them(read):
+def test_tabs_with_three_decimals_throughout_are_read(read):
+    assert list(read("x\tkind\n1.200\ta\n12.500\tb\n3.125\ta\n").X["x"]) == [1.2, 12.5, 3.125]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        '3,4,"b\n5,6,a\n7,8,b"\n',
+        '3,",b\n5,",a\n',
+        '3,"big,b\n\nNA,ok,a\n,ok,b\n7,12",b\n',
+        '3,"big,b\n' + "5,ok,a\n" * 9 + '6,ok\n7,12",b\n',
+    ],
+)
+def test_two_stray_quotes_do_not_swallow_the_rows_between_them(read, rows):
     with pytest.raises(ValueError, match="Row 3 has a quote"):
-        read('u,v,kind\n1,2,a\n3,4,"b\n5,6,a\n7,8,b"\n9,1,a\n')
+        read(f"u,v,kind\n1,2,a\n{rows}9,1,a\n")
+
+
+@pytest.mark.parametrize("as_frame", [True, False])
+@pytest.mark.parametrize("last", [2, "kind"])
+def test_the_numbered_columns_of_pandas_are_a_header(read, last, as_frame):
+    frame = pd.DataFrame(RNG.random((30, 2)))
+    frame[last] = np.arange(30) % 2
+    assert read(frame.to_csv(), as_frame=as_frame).X.shape == (30, 2)
 
 
 @pytest.mark.parametrize("first", ["cat,4.5,,,", "cat,4.5", "cat,,,,", "emu,4.5,NA,,"])

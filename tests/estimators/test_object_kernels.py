@@ -68,3 +68,11 @@ def test_mistakes():
         model.predict("0012")
     with pytest.raises(ValueError, match="inconsistent numbers of samples"):
         model.fit(WORDS[1:], y)
+
+
+def test_a_table_of_words_must_keep_its_columns():
+    table = pd.DataFrame({"word": WORDS, "other": "1"})
+    model = MulticategorySVC(kernel=lambda A, B: spectrum(A.iloc[:, 0], B.iloc[:, 0]))
+    assert model.fit(table, y).score(table, y) > 0.7
+    with pytest.raises(ValueError, match="feature names"):
+        model.predict(table[["other", "word"]])

@@ -4,7 +4,15 @@ import warnings
 
 import numpy as np
 import pytest
-from common import CONVEX, SOLVERS, assert_certified, objective, own, random_problem
+from common import (
+    CONVEX,
+    SOLVERS,
+    assert_certified,
+    assert_solves,
+    objective,
+    own,
+    random_problem,
+)
 from sklearn.exceptions import ConvergenceWarning
 
 from msvm_edu import MulticategorySVC, datasets
@@ -18,15 +26,7 @@ def test_all_solvers_agree_and_no_gap_understates(seed):
     X, y, w, settings = random_problem(seed)
     optimum = objective(MulticategorySVC(solver="primal", **settings).fit(X, y, w), X, y, w)
     for solver in SOLVERS:
-        model = MulticategorySVC(solver=solver, **settings).fit(X, y, w)
-        assert model.gap_ <= 1e-6 and model.solver_ == solver
-        assert_certified(model, X, y, w, optimum)
-        for early in {"max_iter": 1}, {"max_iter": 2 + seed % 5}, {"tol": 0.05}:
-            with warnings.catch_warnings(record=True) as caught:
-                warnings.simplefilter("always", ConvergenceWarning)
-                model = MulticategorySVC(solver=solver, **settings, **early).fit(X, y, w)
-            assert bool(caught) == (model.gap_ > model.tol)
-            assert_certified(model, X, y, w, optimum)
+        assert_solves(solver, settings, X, y, w, optimum, max_iter=2 + seed % 5)
 
 
 @pytest.mark.parametrize("seed", range(100, 120))

@@ -1,12 +1,9 @@
 """Newton's method against cvxpy, for every kind of smooth loss."""
 
-import warnings
-
 import numpy as np
 import pytest
-from common import SMOOTH, D, assert_certified, own, random_problem, sample
+from common import SMOOTH, D, assert_solves, own, random_problem, sample
 from sklearn.datasets import load_iris, load_wine
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from msvm_edu import MulticategorySVC
@@ -18,15 +15,7 @@ def test_it_agrees_with_cvxpy_and_no_gap_understates(seed):
     X, y, w, settings = random_problem(seed)
     settings["loss"] = list(SMOOTH.values())[seed % len(SMOOTH)]
     optimum = MulticategorySVC(solver="primal", **settings).fit(X, y, w).objective_
-    model = MulticategorySVC(solver="newton", **settings).fit(X, y, w)
-    assert model.solver_ == "newton" and model.gap_ <= 1e-6
-    assert_certified(model, X, y, w, optimum)
-    for early in {"max_iter": 1}, {"max_iter": 2 + seed % 5}, {"tol": 0.05}:
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", ConvergenceWarning)
-            model = MulticategorySVC(solver="newton", **settings, **early).fit(X, y, w)
-        assert bool(caught) == (model.gap_ > model.tol)
-        assert_certified(model, X, y, w, optimum)
+    assert_solves("newton", settings, X, y, w, optimum, max_iter=2 + seed % 5)
 
 
 @pytest.mark.parametrize("load", [load_wine, load_iris])

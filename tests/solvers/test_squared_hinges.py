@@ -1,12 +1,19 @@
 """Squared hinges in the dual, against cvxpy, and against Newton's method on the formula."""
 
-import warnings
-
 import numpy as np
 import pytest
-from common import SMOOTH, SOLVERS, SQUARED, C, assert_certified, own, random_problem, sample
+from common import (
+    SMOOTH,
+    SOLVERS,
+    SQUARED,
+    C,
+    assert_certified,
+    assert_solves,
+    own,
+    random_problem,
+    sample,
+)
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from msvm_edu import MulticategorySVC, datasets
@@ -24,15 +31,7 @@ def test_all_solvers_agree_and_no_gap_understates(seed):
         MulticategorySVC(solver="newton", **settings).fit(X, y, w), X, y, w, optimum
     )
     for solver in SOLVERS:
-        model = MulticategorySVC(solver=solver, **settings).fit(X, y, w)
-        assert model.gap_ <= 1e-6 and model.solver_ == solver
-        assert_certified(model, X, y, w, optimum)
-        for early in {"max_iter": 1}, {"max_iter": 2 + seed % 5}, {"tol": 0.05}:
-            with warnings.catch_warnings(record=True) as caught:
-                warnings.simplefilter("always", ConvergenceWarning)
-                model = MulticategorySVC(solver=solver, **settings, **early).fit(X, y, w)
-            assert bool(caught) == (model.gap_ > model.tol)
-            assert_certified(model, X, y, w, optimum)
+        assert_solves(solver, settings, X, y, w, optimum, max_iter=2 + seed % 5)
 
 
 @pytest.mark.parametrize("name", SQUARED)
@@ -130,3 +129,18 @@ def test_dropping_hinges_changes_no_optimum(loss, fit_intercept, drops_too_many,
     model.fit(X, y)
     assert shares[0] < 0.5 and (len(shares) > 1 or not drops_too_many)
     assert model.gap_ <= 1e-6 and model.objective_ == pytest.approx(optimum, rel=2e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "solver", "C"),
+    [
+        ("default", "interior-point", 10),
+        ("(d)", "interior-point", 10),
+        ("default", "auto", 1000),
+    ],
+)
+def test_tiny_classes_with_balanced_weights(name, solver, C):
+    y = np.repeat(range(6), [14, 80, 2, 2, 100, 1])
+    X = np.random.default_rng(0).normal(size=(len(y), 2))
+    model = MulticategorySVC(SQUARED[name], C=C, class_weight="balanced", solver=solver)
+    assert model.fit(X, y).gap_ <= 1e-6 and model.solver_ != "newton"

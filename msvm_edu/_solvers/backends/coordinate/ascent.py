@@ -12,6 +12,7 @@ from msvm_edu._solvers.backends.coordinate.scores import KernelScores, scores_fo
 from msvm_edu._solvers.backends.coordinate.steps import (
     BY_CLASS,
     DENSE,
+    KERNEL,
     SPARSE,
     Intercept,
     ascend,
@@ -23,6 +24,10 @@ from msvm_edu._solvers.model import HingeForm, Solution
 _WORK_BETWEEN_STOPS = 2e8  # compiled code does not hear a stop, so it must return often
 _SECONDS_IN_PYTHON = 5e-5  # in each round
 _FEWEST_TO_SHRINK = 20_000  # with fewer scores, forming the blocks costs what it saves
+
+# The share of the worst violation below which a point stays still. It is larger where moving a
+# point takes far longer than looking at it.
+_SMALLEST_MOVE = {SPARSE: 0.02, DENSE: 0.1, KERNEL: 0.1, BY_CLASS: 0.2}
 
 
 class Estimate(NamedTuple):
@@ -150,8 +155,7 @@ class Ascent:
             width = work.blocks.sizes.mean()
         most = _WORK_BETWEEN_STOPS / (50 + 15 * pieces + k * width / 6)
         wanted = int(min(self.scores.visits(work, done.rounds), most)) + 1
-        # Moving a point takes far longer than looking at it, so only the worst are moved.
-        small = worst / (5 if work.kind == BY_CLASS else 10)
+        small = worst * _SMALLEST_MOVE[work.kind]
         dU = np.zeros((len(work.points), k))
         visits, moves = ascend(self.dual, work, self.b, small, wanted, done.rounds, dU)
         self.U[work.points] += dU

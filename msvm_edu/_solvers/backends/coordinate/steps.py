@@ -136,6 +136,7 @@ def ascend(
     """
     k, size = len(b.shift), len(work.points)
     f, du, slope, travelled = np.zeros(k), np.zeros(k), np.zeros(k), np.zeros(k)
+    relaxation = 1.0 if work.kind == SPARSE else _RELAXATION  # sparse rows barely interact
     order, state = np.arange(size), np.uint64(seed)
     active, visits, moves, worst = size, 0, 0, np.inf
     while visits < max_visits:
@@ -145,7 +146,7 @@ def ascend(
             state = _draw(order, place, active, state)
             p = order[place]
             _read_scores(work, b, p, f)
-            K_ii = (work.diagonal[p] + b.sigma) / _RELAXATION
+            K_ii = (work.diagonal[p] + b.sigma) / relaxation
             violation = _improve(dual, work.points[p], f, K_ii, small, du, slope)
             if violation > small:
                 _record(work, b, p, du, dU)

@@ -74,10 +74,25 @@ class Curvature:
 
     def divide(self, v: np.ndarray) -> np.ndarray:
         """D⁻¹ v for a vector or a matrix, by the Sherman–Morrison formula."""
+        if self.layout.form.hinges.ridge.any():
+            return self._divide_with_ridges(v.reshape(len(v), -1)).reshape(v.shape)
         d, total = (
             (self.d, self.total) if v.ndim == 1 else (self.d[:, None], self.total[:, None])
         )
         return d * (v - (self.S @ (d * v) / total)[self.hinge_of])
+
+    def _divide_with_ridges(self, V: np.ndarray) -> np.ndarray:
+        """The same. A squared hinge has no heavy pivot, so we subtract before we multiply."""
+        hinges, d, hinge_of = self.layout.form.hinges, self.d[:, None], self.hinge_of
+        largest = np.maximum.reduceat(self.d, hinges.first_piece[:-1])
+        winners = np.flatnonzero(self.d == largest[hinge_of])
+        heaviest = np.empty(len(largest), dtype=int)
+        heaviest[hinge_of[winners]] = winners
+        rest = V - V[heaviest[hinge_of]]
+        sums = self.S @ d
+        pivot_share = 1 / (1 + sums / self.d_pivot[:, None])
+        others = sums[hinge_of] * rest - (self.S @ (d * rest))[hinge_of]
+        return d * (pivot_share[hinge_of] * V + others / self.total[hinge_of, None])
 
     def along(self, Z: np.ndarray) -> np.ndarray:
         """a·Z_i for each piece, where i is its point."""
