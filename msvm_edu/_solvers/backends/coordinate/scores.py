@@ -90,19 +90,23 @@ class LinearScores:
 
 
 class WholeScores:
-    """With few points, all of them are one working set, from start to end."""
+    """With few points, all of them are one working set, from start to end.
+
+    The steps read K as it is, and centre each score themselves, which saves a copy of K.
+    """
 
     def __init__(self, objective: Objective, U: np.ndarray) -> None:
-        K, points = objective.gram.whole, np.arange(len(U))
+        self.K = K = np.ascontiguousarray(objective.gram.whole)
         means = K @ np.full(len(K), objective.fit_intercept / len(K))
-        self.m = means - means.mean() / 2
-        K = centred_block(K, points, points, self.m, np.empty(K.shape))
-        diagonal = np.maximum(K.diagonal(), 0)
+        self.m = m = means - means.mean() / 2
+        diagonal = np.maximum(K.diagonal() - 2 * m, 0)
         self.spread = float(diagonal.mean())
-        self.work = WorkingSet(KERNEL, points, diagonal, U.T @ K, K)
+        H = U.T @ K if U.any() else np.zeros(U.shape[::-1])
+        self.work = WorkingSet(KERNEL, np.arange(len(U)), diagonal, H, K, m=m, mU=m @ U)
+        self._h = np.empty(H.shape)
 
     def h(self, total: np.ndarray) -> np.ndarray:
-        return self.work.W
+        return centred_scores(self.work.W, total, self.m, self.work.mU, self._h)
 
     def working_set(self, violation: np.ndarray, h: np.ndarray) -> WorkingSet:
         return self.work
@@ -115,10 +119,12 @@ class WholeScores:
         return 0, 0
 
     def block(self, points: np.ndarray) -> np.ndarray:
-        return self.work.rows.take(points, axis=0).take(points, axis=1)
+        out = np.empty((len(points), len(points)))
+        return centred_block(self.K, points, points, self.m[points], out)
 
     def add(self, points: np.ndarray, dU: np.ndarray) -> None:
-        self.work.W[:] += dU.T @ self.work.rows[points]
+        add_rows(self.work.W, self.K, points, dU)
+        self.work.mU[:] += self.m[points] @ dU
 
 
 class KernelScores:

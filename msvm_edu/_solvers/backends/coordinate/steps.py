@@ -43,7 +43,7 @@ class Blocks(NamedTuple):
     values: np.ndarray  # of all the blocks, end to end, in single precision
 
 
-_NONE = np.zeros(0, dtype=np.uint32)
+_NONE, _EMPTY = np.zeros(0, dtype=np.uint32), np.zeros(0)
 _NO_BLOCKS = Blocks(
     np.zeros(0, dtype=int), np.zeros((0, 0), dtype=int), np.zeros(0, np.float32)
 )
@@ -64,6 +64,8 @@ class WorkingSet(NamedTuple):
     first_entry: np.ndarray = _NONE  # and where each point's entries start,
     columns: np.ndarray = _NONE  # and their features
     blocks: Blocks = _NO_BLOCKS  # in place of the rows, if the scores are kept by class
+    m: np.ndarray = _EMPTY  # if the rows are not centred: what each point's row is to lose,
+    mU: np.ndarray = _EMPTY  # and Σ m u
 
 
 @compiled
@@ -278,6 +280,8 @@ def _read_scores(work: WorkingSet, b: Intercept, p: int, f: np.ndarray) -> None:
                 h += W[j, l] * rows[p, l]
         elif work.kind == BY_CLASS and work.blocks.places[p, j] >= 0:
             h = W[j, work.blocks.places[p, j]]
+        if len(work.m):
+            h -= work.m[p] * b.total[j] + work.mU[j]
         f[j] = h + b.shift[j]
     if work.kind == SPARSE:
         for e in range(work.first_entry[p], work.first_entry[p + 1]):
@@ -307,6 +311,8 @@ def _record(work: WorkingSet, b: Intercept, p: int, du: np.ndarray, dU: np.ndarr
         else:
             for l in range(W.shape[1]):
                 W[j, l] += change * rows[p, l]
+        if len(work.m):
+            work.mU[j] += work.m[p] * change
         dU[p, j] += change
         b.total[j] += change
         b.shift[j] += b.sigma * change
