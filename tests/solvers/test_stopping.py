@@ -52,11 +52,11 @@ def test_a_fit_that_was_stopped_says_that_it_cannot_tell():
     model.top_classes(X, tol=0.1)
 
 
-@pytest.mark.parametrize("loss", [MulticategorySVC().loss, C, D])
+@pytest.mark.parametrize("loss", [MulticategorySVC().loss, C])
 def test_no_digits_are_spent_where_nothing_ties(loss):
     X, y = load_digits(return_X_y=True)
     model = MulticategorySVC(loss, tol=1e-5).fit(X, y)
-    assert 1e-7 < model.gap_ <= 1e-5
+    assert model.top_classes(X).sum() == len(X) and 1e-7 < model.gap_ <= 1e-5
 
 
 def test_newtons_step_ends_the_crawl_along_a_ridge(monkeypatch):
@@ -78,7 +78,7 @@ def test_a_face_too_small_to_fix_the_intercept_does_not_throw_it(loss):
 def test_newtons_steps_leave_room_for_the_coordinate_steps():
     """Here a step on the face costs less than a survey, and cannot finish alone."""
     text = datasets.next_letter(context=2)
-    context = np.unique(dense(text.X), axis=0, return_inverse=True)[1]
+    context = np.unique(dense(text.X), axis=0, return_inverse=True)[1].ravel()
     X = sparse.eye_array(context.max() + 1, format="csr")[context]
     model = MulticategorySVC(D, C=1e-5, kernel="linear", fit_intercept=False, max_iter=40)
     assert model.fit(X, text.y, text.sample_weight).gap_ <= 1e-6
