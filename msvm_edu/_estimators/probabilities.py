@@ -25,9 +25,8 @@ def inverse_link(loss: Any, k: int) -> InverseLink | None:
     for known, function in _INVERSE_LINKS.items():
         if loss == known:
             return function
-    with suppress(
-        InputError, NotImplementedError
-    ):  # `fit` is the place to report a bad formula
+    # `fit` is the place to report a bad formula.
+    with suppress(InputError, NotImplementedError):
         formula = trace(loss, k)
         for known, function in _INVERSE_LINKS.items():
             if not formula.is_piecewise_linear and formula.is_same(trace(known, k)):

@@ -21,11 +21,11 @@ _ID_NAME = re.compile(
 def why_identifier(name: str, column: Sequence[str], labels: Sequence[str]) -> str | None:
     """The sign that this column is an identifier, with the way out if it is not; or None."""
     rows = [i for i, cell in enumerate(column) if not is_gap(cell)]
-    if not all(is_number(column[i]) for i in rows):
+    if not all(is_number(column[i]) and to_float(column[i]).is_integer() for i in rows):
         return None
     values = np.array([to_float(column[i]) for i in rows])
     count = len(np.unique(values))
-    if count <= _FEWEST_VALUES or not np.isfinite(values).all() or (values % 1).any():
+    if count <= _FEWEST_VALUES:
         return None
     steps = np.diff(values)
     is_sorted = (steps >= 0).all() or (steps <= 0).all()

@@ -6,7 +6,6 @@ in which they are added, and a gap smaller than that uncertainty would be no bou
 
 import numpy as np
 
-from msvm_edu._kernels.matrices import dense
 from msvm_edu._solvers.model import Objective, Solution
 
 _EPSILON = float(np.finfo(float).eps)
@@ -22,7 +21,7 @@ def rounding_error(objective: Objective, fit: Solution, origin: np.ndarray) -> f
         in_penalty = noise @ np.abs(fit.beta).sum(axis=1) / 2
     else:
         weights = np.abs(fit.W).max(axis=1)
-        noise = _EPSILON * (dense(abs(gram.X) @ weights) + np.abs(origin) @ weights)
+        noise = _EPSILON * (abs(gram.X) @ weights + np.abs(origin) @ weights)
         in_penalty = 0.0
     if (in_penalty + objective.formula.k * (C @ noise)) / size < _NEGLIGIBLE:
         return 0.0

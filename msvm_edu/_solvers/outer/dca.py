@@ -40,7 +40,7 @@ def solve(
         if key not in solved:
             latest = next(reversed(solved.values()), None)
             fit = solve_convex(V1.minus_tangent(V2, weights), step_options, latest)
-            solved[key] = replace(fit, J=fit.penalty + objective.loss(fit.F), dual_scores=None)
+            solved[key] = replace(fit, J=fit.penalty + objective.loss(fit.F))
         return solved[key]
 
     best = None

@@ -39,7 +39,7 @@ class LastFit:
         if not is_alike:
             return None
         shrink = min(1, (objective.C / last.C).min())
-        return replace(self.solution, alpha=shrink * self.solution.alpha, dual_scores=None)
+        return replace(self.solution, alpha=shrink * self.solution.alpha)
 
 
 def _same(A: np.ndarray, B: np.ndarray) -> bool:

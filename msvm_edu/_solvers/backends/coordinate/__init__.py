@@ -67,7 +67,7 @@ def _fits(
             # We are still here, so the estimate was too hopeful, or there are ties to resolve.
             caution = gap / goal / 4
             if ascent.is_kept is not None and fit.gap > 4 * gap:  # a dropped hinge is needed
-                ascent, stall = Ascent(form, fit, work), _Stall(stall.patience)
+                ascent, stall = Ascent(form, fit, work, fit.dual_scores), _Stall(stall.patience)
                 ascent.survey()
                 ascent.shrink()
         elif may_shrink and 100 * wanted < gap < _SHRINKING_GAP:

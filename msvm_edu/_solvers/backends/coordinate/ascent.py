@@ -39,12 +39,15 @@ class Estimate(NamedTuple):
 class Ascent:
     """The multipliers, with the scores and the intercept that go with them."""
 
-    def __init__(self, form: HingeForm, near: Solution | None, work: Work) -> None:
+    def __init__(
+        self, form: HingeForm, near: Solution | None, work: Work, KU: np.ndarray | None = None
+    ) -> None:
+        """KU holds the scores of `near`'s multipliers in this form, if they are known."""
         objective, k = form.objective, form.G.shape[1]
         alpha = np.zeros(len(form.hinges.c)) if near is None else near.alpha.copy()
         self.form, self.dual, self.work = form, as_arrays(form, alpha), work
         self.U = form.beta(alpha)
-        self.scores = scores_for(objective, self.U, None if near is None else near.dual_scores)
+        self.scores = scores_for(objective, self.U, KU)
         spread = self.scores.spread if self.scores.spread > 0 else 1 / objective.C.sum()
         self.least_sigma = spread / 20 if objective.fit_intercept else 0.0
         self.largest_c = float(np.abs(self.dual.c).max())
@@ -101,12 +104,13 @@ class Ascent:
         margin = max(self.violation.max() / 2, self.largest_c / 50)
         is_kept = (alpha > 0) | (hinges.pieces(self.h.T + self.b.shift) > -margin)
         form = replace(self.form, hinges=hinges.subset(is_kept))
-        values = by_class.block_values(by_class.scores_in_use(form))
+        in_use = by_class.scores_in_use(form)
+        values = by_class.block_values(in_use)
         in_support = int(self.U.any(axis=1).sum()) * len(self.U)  # values in the present rows
         if not 0 < values < min(2 * in_support, MAX_BYTES // 4):
             return
         self.form, self.dual = form, as_arrays(form, alpha[is_kept])
-        self.scores = by_class.ScoresByClass(form, self.scores, self.h)
+        self.scores = by_class.ScoresByClass(form.objective.gram, in_use, self.scores, self.h)
         self.work.add(kernel_values=values)
         self.is_kept = is_kept
 

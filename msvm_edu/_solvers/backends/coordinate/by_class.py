@@ -10,6 +10,7 @@ small changes of the scores, and the certificate computes the scores afresh.
 
 import numpy as np
 
+from msvm_edu._kernels import Gram
 from msvm_edu._kernels.cache import MAX_BYTES
 from msvm_edu._kernels.kernel import blocks
 from msvm_edu._kernels.rows import centre_into
@@ -35,14 +36,14 @@ def block_values(in_use: np.ndarray) -> int:
 class ScoresByClass:
     """It takes over from `previous`, whose scores were h. It updates only those in use."""
 
-    def __init__(self, form: HingeForm, previous: Scores, h: np.ndarray) -> None:
-        self.gram, self.m, self.spread = form.objective.gram, previous.m, previous.spread
-        self.in_use = in_use = scores_in_use(form)
+    def __init__(self, gram: Gram, in_use: np.ndarray, previous: Scores, h: np.ndarray) -> None:
+        self.gram, self.m, self.spread = gram, previous.m, previous.spread
+        self.in_use = in_use
         self.members = [np.flatnonzero(row) for row in in_use]
-        sizes = in_use.sum(axis=1)
-        if 4 * block_values(in_use) + self.gram.cache.bytes_in_use > MAX_BYTES / 4:
+        sizes, count = in_use.sum(axis=1), block_values(in_use)
+        if 4 * count + self.gram.cache.bytes_in_use > MAX_BYTES / 4:
             self.gram.cache.clear()
-        values = np.empty(block_values(in_use), dtype=np.float32)
+        values = np.empty(count, dtype=np.float32)
         parts = np.split(values, np.cumsum(sizes**2)[:-1])
         self.blocks = [part.reshape(size, size) for part, size in zip(parts, sizes)]
         for block, members in zip(self.blocks, self.members):

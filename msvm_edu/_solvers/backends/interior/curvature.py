@@ -1,5 +1,7 @@
 """The part of Newton's system that concerns one hinge at a time."""
 
+from functools import cached_property
+
 import numpy as np
 
 from msvm_edu._solvers.model import HingeForm
@@ -18,7 +20,7 @@ class Layout:
         self.flat = np.full(len(hinges.limit), len(self.hinge_of))
         self.flat[paid] = self.m + np.arange(len(paid))
         self.slopes = np.zeros((len(self.hinge_of) + 1, len(Q)))
-        self.slopes[: self.m] = hinges.catalogue.a[hinges.row] @ Q.T
+        self.slopes[: self.m] = (hinges.catalogue.a @ Q.T)[hinges.row]
         self.point = hinges.point_of_piece
         first = starts(np.bincount(self.point, minlength=len(form.G)))
         self.place = np.arange(self.m) - first[self.point]  # among the pieces of its point
@@ -81,14 +83,19 @@ class Curvature:
         )
         return d * (v - (self.S @ (d * v) / total)[self.hinge_of])
 
-    def _divide_with_ridges(self, V: np.ndarray) -> np.ndarray:
-        """The same. A squared hinge has no heavy pivot, so we subtract before we multiply."""
-        hinges, d, hinge_of = self.layout.form.hinges, self.d[:, None], self.hinge_of
-        largest = np.maximum.reduceat(self.d, hinges.first_piece[:-1])
-        winners = np.flatnonzero(self.d == largest[hinge_of])
+    @cached_property
+    def _heaviest_of_rest(self) -> np.ndarray:
+        """For each piece, the one with the largest d in its hinge."""
+        largest = np.maximum.reduceat(self.d, self.layout.form.hinges.first_piece[:-1])
+        winners = np.flatnonzero(self.d == largest[self.hinge_of])
         heaviest = np.empty(len(largest), dtype=int)
-        heaviest[hinge_of[winners]] = winners
-        rest = V - V[heaviest[hinge_of]]
+        heaviest[self.hinge_of[winners]] = winners
+        return heaviest[self.hinge_of]
+
+    def _divide_with_ridges(self, V: np.ndarray) -> np.ndarray:
+        """As `divide`. A squared hinge has no heavy pivot, so we subtract first."""
+        d, hinge_of = self.d[:, None], self.hinge_of
+        rest = V - V[self._heaviest_of_rest]
         sums = self.S @ d
         pivot_share = 1 / (1 + sums / self.d_pivot[:, None])
         others = sums[hinge_of] * rest - (self.S @ (d * rest))[hinge_of]
